@@ -1,0 +1,51 @@
+package io.hocket;
+
+import java.util.Optional;
+
+/// A communicator: ranks, numbered from zero, with messages and collectives of their own.
+///
+/// Any thread may call it, virtual threads too. Threads that make collective calls at the same time need a
+/// communicator each, because all ranks must make those calls in one order. Methods that make a communicator are
+/// collective. Only Hocket implements this interface.
+public interface Comm extends Messages, Collectives, AutoCloseable {
+    /// Returns this process's rank.
+    int rank();
+
+    /// Returns the number of ranks.
+    int size();
+
+    /// Returns the job that this process has joined.
+    Job job();
+
+    /// Returns the processes, in rank order.
+    Group group();
+
+    /// Allocates `count` zeroed elements in shared memory. This is a local call, and the span works with any of the
+    /// job's communicators.
+    SharedSpan allocate(Type type, long count);
+
+    /// Returns a communicator of the same ranks, whose messages never mix with this one's.
+    Comm duplicate();
+
+    /// Returns a communicator of the ranks that gave the same `colour`, ordered by `key` and then by rank.
+    Comm split(int colour, int key);
+
+    /// Returns a communicator of the ranks that share memory with this one, in rank order.
+    Comm splitByHost();
+
+    /// Returns a communicator of `group` to its members, and nothing to other ranks. Every rank calls this; ranks
+    /// may pass different groups if these have no member in common.
+    Optional<Comm> create(Group group);
+
+    /// Returns a communicator of the same ranks, laid out on a grid.
+    ///
+    /// @param dimensions the grid's extent along each axis, whose product is [#size]; zeros are filled in as evenly
+    ///     as possible
+    /// @param periodic for each axis, whether it wraps around
+    Grid grid(int[] dimensions, boolean[] periodic);
+
+    /// Frees the communicator on this rank, once what was started on it has finished. Messages that nobody has
+    /// received are dropped. May be repeated. The world is closed by [Job#close] alone.
+    @Override
+    void close();
+}

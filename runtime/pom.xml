@@ -1,0 +1,35 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>io.hocket</groupId>
+    <artifactId>hocket-parent</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+  <artifactId>hocket</artifactId>
+  <description>Implements the API: the one artifact that programs depend on</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.hocket</groupId>
+      <artifactId>hocket-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.hocket</groupId>
+      <artifactId>hocket-control</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.hocket</groupId>
+      <artifactId>hocket-transport-shm</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.hocket</groupId>
+      <artifactId>hocket-collectives</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.hocket</groupId>
+      <artifactId>hocket-spawnd-client</artifactId>
+    </dependency>
+  </dependencies>
+</project>
