@@ -1,0 +1,48 @@
+package io.hocket.bench;
+
+import io.hocket.Comm;
+import io.hocket.Hocket;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.LongConsumer;
+
+/// The program that `hocket bench` runs on each rank. Rank 0 prints one tab-separated row for each trial.
+public final class RankMain {
+    private RankMain() {}
+
+    static List<String> arguments(String memory, boolean touch, boolean percentiles, List<Trial> trials) {
+        List<String> arguments = new ArrayList<>(List.of(memory, String.valueOf(touch), String.valueOf(percentiles)));
+        trials.forEach(trial -> arguments.add(trial.toString()));
+        return arguments;
+    }
+
+    /// Takes the kind of memory, whether to touch the data, whether to take percentiles, and then the trials.
+    public static void main(String[] args) {
+        Memory memory = Memory.named(args[0]);
+        boolean touch = Boolean.parseBoolean(args[1]);
+        boolean percentiles = Boolean.parseBoolean(args[2]);
+        Hocket.run(world -> {
+            for (Trial trial : Trial.parse(List.of(args).subList(3, args.length), world.size())) {
+                String row = measure(world, trial, memory, touch, percentiles);
+                if (world.rank() == 0) System.out.println(row);
+            }
+        });
+    }
+
+    private static String measure(Comm world, Trial trial, Memory memory, boolean touch, boolean percentiles) {
+        try (Fixture fixture = Fixture.allocate(world, trial, memory)) {
+            Workload workload = trial.kind().workload(fixture);
+            Rounds rounds = new Rounds(world);
+            String row;
+            if (percentiles) {
+                row = new Latencies(workload, touch).measure(rounds, trial.bytes());
+            } else {
+                LongConsumer loop = touch ? workload::runTouching : workload::run;
+                rounds.warmUp(loop);
+                row = Timing.row(trial, world.size(), rounds.medianNanosPerStep(loop) / trial.kind().operationsPerStep);
+            }
+            workload.check(); // Last, so that it is the compiled code that is checked.
+            return row;
+        }
+    }
+}

@@ -1,0 +1,58 @@
+package io.hocket.bench;
+
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+
+import io.hocket.Comm;
+import java.util.SplittableRandom;
+
+/// One case's loops on one rank. Each case has its own, so that a step is a direct call as in a user's program.
+abstract class Workload {
+    final Comm world;
+    final int rank;
+    final int ranks;
+    final int bytes;
+    final Buffer in;
+    final Buffer out;
+    /// Counts steps alike on every rank, so that the touch mode's data changes with each.
+    int turn;
+
+    private final Trial trial;
+
+    Workload(Fixture fixture) {
+        world = fixture.world();
+        rank = world.rank();
+        ranks = world.size();
+        trial = fixture.trial();
+        bytes = trial.bytes();
+        in = fixture.in();
+        out = fixture.out();
+    }
+
+    /// Runs the case without looking at its data.
+    abstract void run(long steps);
+
+    /// Runs the case, writing all that is sent and checking all that is received.
+    abstract void runTouching(long steps);
+
+    /// Has [#run] move data that differs from place to place and from what the buffers held, and checks it.
+    abstract void check();
+
+    final void require(boolean right) {
+        if (!right) throw new IllegalStateException("rank %d got a wrong result in %s".formatted(rank, trial));
+    }
+
+    /// Writes the random bytes of `seed` into one message's place in `buffer`.
+    final void writePattern(Buffer buffer, int block, long seed) {
+        SplittableRandom random = new SplittableRandom(seed);
+        for (long i = 0; i < bytes; i++)
+            buffer.memory.set(JAVA_BYTE, (long) block * bytes + i, (byte) random.nextInt());
+    }
+
+    /// Checks that one message's place in [#in] holds the random bytes of `seed`.
+    final void requirePattern(int block, long seed) {
+        SplittableRandom random = new SplittableRandom(seed);
+        for (long i = 0; i < bytes; i++) {
+            require(in.memory.get(JAVA_BYTE, (long) block * bytes + i) == (byte) random.nextInt());
+        }
+    }
+}
