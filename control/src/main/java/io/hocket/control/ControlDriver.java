@@ -1,0 +1,104 @@
+package io.hocket.control;
+
+import io.aeron.driver.MediaDriver;
+import io.aeron.driver.ThreadingMode;
+import io.hocket.HocketException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.concurrent.TimeUnit;
+import org.agrona.IoUtil;
+import org.agrona.concurrent.IdleStrategy;
+import org.agrona.concurrent.broadcast.BroadcastBufferDescriptor;
+
+/// The embedded Aeron media driver that serves the [ControlPlane]s on one host. It binds no network port.
+public final class ControlDriver implements AutoCloseable {
+    private static final int TERM_BYTES = 64 * 1024;
+    private static final int FRAME_BYTES = TERM_BYTES / 8;
+
+    /// Holds the driver's events that a rank misses while it computes: some 20,000 new publications.
+    private static final int EVENT_BYTES = 4 * 1024 * 1024;
+
+    private final MediaDriver driver;
+    private final Path folder;
+
+    private ControlDriver(MediaDriver driver, Path folder) {
+        this.driver = driver;
+        this.folder = folder;
+    }
+
+    /// Starts a driver that owns `folder`, which is empty or else is created for this user alone.
+    public static ControlDriver start(Path folder) {
+        JvmFlags.requireForAeron();
+        DriverFolder files = new DriverFolder(folder);
+        MediaDriver driver = null;
+        try {
+            Files.createDirectories(
+                    folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+            driver = MediaDriver.launch(context(files));
+            Files.createFile(files.readyFile());
+            return new ControlDriver(driver, folder);
+        } catch (IOException | RuntimeException e) {
+            if (driver != null) driver.close();
+            folder.toFile().delete(); // Only if it is empty: another driver may be using it.
+            throw new HocketException("cannot start the control driver in " + folder + ": " + e, e);
+        }
+    }
+
+    private static MediaDriver.Context context(DriverFolder files) {
+        long timeoutNanos = DriverFolder.TIMEOUT.toNanos();
+        return new MediaDriver.Context()
+                .aeronDirectoryName(files.aeronDirectory())
+                .dirDeleteOnShutdown(true)
+                .threadingMode(ThreadingMode.SHARED)
+                .sharedThreadFactory(Thread.ofPlatform().daemon().factory())
+                .sharedIdleStrategy(new Sleeper())
+                .asyncTaskExecutorThreads(0)
+                .timerIntervalNs(TimeUnit.SECONDS.toNanos(4)) // Each tick counts as work, and so cuts sleeps short.
+                .ipcTermBufferLength(TERM_BYTES)
+                .ipcMtuLength(FRAME_BYTES)
+                .termBufferSparseFile(false)
+                .performStorageChecks(false)
+                .toClientsBufferLength(EVENT_BYTES + BroadcastBufferDescriptor.TRAILER_LENGTH)
+                .counterValuesBufferLength(1024 * 1024)
+                .driverTimeoutMs(DriverFolder.TIMEOUT.toMillis())
+                .clientLivenessTimeoutNs(timeoutNanos)
+                .imageLivenessTimeoutNs(timeoutNanos)
+                .publicationConnectionTimeoutNs(timeoutNanos)
+                .publicationUnblockTimeoutNs(2 * timeoutNanos); // Aeron wants it above the client's liveness.
+    }
+
+    /// Stops the driver and deletes its folder. May be repeated.
+    @Override
+    public void close() {
+        boolean interrupted = Thread.interrupted(); // Aeron would not wait for its thread.
+        try {
+            driver.close();
+        } finally {
+            IoUtil.delete(folder.toFile(), true);
+            if (interrupted) Thread.currentThread().interrupt();
+        }
+    }
+
+    /// Never yields in a loop: the cores belong to the ranks.
+    private static final class Sleeper implements IdleStrategy {
+        private final Backoff backoff = new Backoff(0);
+
+        @Override
+        public void idle(int workCount) {
+            if (workCount > 0) reset();
+            else idle();
+        }
+
+        @Override
+        public void idle() {
+            backoff.pause();
+        }
+
+        @Override
+        public void reset() {
+            backoff.reset();
+        }
+    }
+}

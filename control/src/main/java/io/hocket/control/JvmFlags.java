@@ -1,0 +1,25 @@
+package io.hocket.control;
+
+import io.hocket.HocketException;
+
+/// Turns a missing JVM flag into one message, ahead of the linkage error that a dependency would throw.
+public final class JvmFlags {
+    private static final String ALL = "--add-opens java.base/jdk.internal.misc=ALL-UNNAMED"
+            + " --sun-misc-unsafe-memory-access=allow"
+            + " --enable-native-access=ALL-UNNAMED";
+
+    private JvmFlags() {}
+
+    /// Checks that Agrona can reach the JDK's internals.
+    static void requireForAeron() {
+        if (!Object.class.getModule().isExported("jdk.internal.misc", JvmFlags.class.getModule())) {
+            throw missing("to talk to other ranks");
+        }
+    }
+
+    /// Returns the error for a JVM that lacks a flag needed for `purpose`, which starts with "to".
+    public static HocketException missing(String purpose) {
+        return new HocketException("this JVM lacks a flag that Hocket needs " + purpose
+                + ". Start it with `hocket run`, or give java these flags: " + ALL);
+    }
+}

@@ -1,0 +1,104 @@
+package io.hocket.control;
+
+import io.hocket.HocketException;
+import io.hocket.ProcessInfo;
+import io.hocket.ProcessName;
+import io.hocket.ProcessTable;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+
+/// The process table of a job. Thread-safe.
+///
+/// A packed record holds the job, the rank, the pid, the host name and the architecture. Whether a process is local
+/// depends on who asks, so that is not sent.
+public final class Processes implements ProcessTable {
+    /// Read directly, because `InetAddress` would look the name up in the DNS.
+    private static final Path HOST_NAME = Path.of("/proc/sys/kernel/hostname");
+
+    private final ProcessName self;
+    private final ProcessInfo[] rows;
+
+    private Processes(ProcessName self, ProcessInfo[] rows) {
+        this.self = self;
+        this.rows = rows;
+    }
+
+    /// Gives every rank every rank's record. Collective over the world. Only this process is local so far.
+    public static Processes exchange(ControlPlane plane) {
+        ProcessName self = plane.self();
+        long pid = ProcessHandle.current().pid();
+        ProcessInfo mine = new ProcessInfo(self, hostName(), System.getProperty("os.arch"), pid, true);
+        List<byte[]> records = plane.world().run(new Call(Call.Kind.PROCESS_EXCHANGE, Tag.WIREUP, 0), pack(mine));
+        ProcessInfo[] rows = new ProcessInfo[records.size()];
+        for (int rank = 0; rank < rows.length; rank++) {
+            rows[rank] = unpack(records.get(rank), new ProcessName(self.job(), rank));
+        }
+        rows[self.rank()] = mine;
+        return new Processes(self, rows);
+    }
+
+    /// Records that this process can reach a rank through shared memory.
+    public synchronized void markLocal(int worldRank) {
+        if (!isRank(worldRank)) {
+            throw new HocketException("there is no rank %d in a job of %d".formatted(worldRank, rows.length));
+        }
+        ProcessInfo row = rows[worldRank];
+        rows[worldRank] = new ProcessInfo(row.name(), row.host(), row.architecture(), row.pid(), true);
+    }
+
+    @Override
+    public synchronized ProcessInfo self() {
+        return rows[self.rank()];
+    }
+
+    @Override
+    public synchronized List<ProcessInfo> world() {
+        return List.of(rows);
+    }
+
+    @Override
+    public List<ProcessInfo> all() {
+        return world();
+    }
+
+    @Override
+    public synchronized Optional<ProcessInfo> find(ProcessName name) {
+        return name.job() == self.job() && isRank(name.rank()) ? Optional.of(rows[name.rank()]) : Optional.empty();
+    }
+
+    private boolean isRank(int rank) {
+        return rank >= 0 && rank < rows.length;
+    }
+
+    static byte[] pack(ProcessInfo process) {
+        return new Packer()
+                .putLong(process.name().job())
+                .putInt(process.name().rank())
+                .putLong(process.pid())
+                .putText(process.host())
+                .putText(process.architecture())
+                .toBytes();
+    }
+
+    static ProcessInfo unpack(byte[] bytes, ProcessName sender) {
+        Unpacker in = new Unpacker(bytes, "process record", sender.rank());
+        ProcessName name = new ProcessName(in.getLong(), in.getInt());
+        if (name.job() != sender.job() || name.rank() != sender.rank()) throw in.malformed("it names " + name);
+        long pid = in.getLong();
+        ProcessInfo process = new ProcessInfo(name, in.getText(), in.getText(), pid, false);
+        in.finish();
+        return process;
+    }
+
+    private static String hostName() {
+        try {
+            return new String(Files.readAllBytes(HOST_NAME), StandardCharsets.UTF_8).strip();
+        } catch (IOException e) {
+            throw new HocketException("cannot read the host's name from " + HOST_NAME, e);
+        }
+    }
+}
