@@ -64,7 +64,8 @@ final class Streams implements AutoCloseable {
     /// @throws HocketException from the first error on, since a message may be missing after it
     boolean poll() {
         failure.check();
-        aeron.conductorAgentInvoker().invoke();
+        // Every client sees every client's events, one for each invocation, so a backlog must be read in one go.
+        while (aeron.conductorAgentInvoker().invoke() > 0) failure.check();
         failure.check();
         int frames = 0;
         for (Inbound stream : inbound) frames += stream.poll();
