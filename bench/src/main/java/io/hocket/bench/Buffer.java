@@ -84,11 +84,12 @@ abstract sealed class Buffer {
 
         @Override
         boolean holds(int offset, int length, long word) {
-            long difference = 0;
-            for (int i = offset / 8, end = (offset + length) / 8; i < end; i++) {
-                difference |= Double.doubleToRawLongBits(array[i]) ^ word;
-            }
-            return difference == 0;
+            // The JIT leaves a loop over the bits of doubles scalar, so the library compares each with the next.
+            int from = offset / 8;
+            int to = (offset + length) / 8;
+            return from == to
+                    || (Double.doubleToRawLongBits(array[from]) == word
+                            && Arrays.equals(array, from, to - 1, array, from + 1, to));
         }
     }
 

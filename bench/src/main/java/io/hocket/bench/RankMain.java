@@ -2,12 +2,15 @@ package io.hocket.bench;
 
 import io.hocket.Comm;
 import io.hocket.Hocket;
+import io.hocket.Type;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.LongConsumer;
 
 /// The program that `hocket bench` runs on each rank. Rank 0 prints one tab-separated row for each trial.
 public final class RankMain {
+    private static final int TRAINING_BYTES = 65536;
+
     private RankMain() {}
 
     static List<String> arguments(String memory, boolean touch, boolean percentiles, List<Trial> trials) {
@@ -22,11 +25,26 @@ public final class RankMain {
         boolean touch = Boolean.parseBoolean(args[1]);
         boolean percentiles = Boolean.parseBoolean(args[2]);
         Hocket.run(world -> {
+            if (touch) compileTouchLoops(world, memory);
             for (Trial trial : Trial.parse(List.of(args).subList(3, args.length), world.size())) {
                 String row = measure(world, trial, memory, touch, percentiles);
                 if (world.rank() == 0) System.out.println(row);
             }
         });
+    }
+
+    /// The JIT unrolls a loop by the lengths that it has seen. Were 8 bytes the first, all sizes would run scalar.
+    private static void compileTouchLoops(Comm world, Memory memory) {
+        for (Type type : List.of(Type.BYTE, Type.DOUBLE)) {
+            Buffer buffer = memory.allocate(world, type, TRAINING_BYTES);
+            new Rounds(world).warmUp(steps -> {
+                for (long word = 0; word < steps; word++) {
+                    buffer.fill(0, TRAINING_BYTES, word);
+                    if (!buffer.holds(0, TRAINING_BYTES, word)) throw new IllegalStateException("a fill was lost");
+                }
+            });
+            buffer.close();
+        }
     }
 
     private static String measure(Comm world, Trial trial, Memory memory, boolean touch, boolean percentiles) {
