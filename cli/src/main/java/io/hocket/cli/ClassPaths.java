@@ -1,0 +1,45 @@
+package io.hocket.cli;
+
+import io.hocket.HocketException;
+import io.hocket.spawnd.Folders;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/// Class paths as lists of entries.
+final class ClassPaths {
+    private ClassPaths() {}
+
+    /// Returns what a rank needs of Hocket, which leaves out the command's own jars.
+    static List<String> ofRanks() throws IOException {
+        String classPath = System.getProperty("hocket.classpath");
+        if (classPath == null) throw new HocketException("start this command through the hocket script");
+        return expand(Optional.of(classPath));
+    }
+
+    /// Splits a class path and expands its wildcards, as the `java` command does and the compiler's API does not.
+    static List<String> expand(Optional<String> classPath) throws IOException {
+        List<String> entries = new ArrayList<>();
+        if (classPath.isEmpty()) return entries;
+        for (String entry : classPath.get().split(File.pathSeparator, -1)) {
+            if (entry.equals("*") || entry.endsWith("/*")) {
+                entries.addAll(jarsIn(Path.of(entry.substring(0, entry.length() - 1))));
+            } else {
+                entries.add(entry.isEmpty() ? "." : entry);
+            }
+        }
+        return entries;
+    }
+
+    private static List<String> jarsIn(Path folder) throws IOException {
+        if (!Files.isDirectory(folder)) return List.of();
+        return Folders.list(folder).stream()
+                .map(Path::toString)
+                .filter(name -> name.endsWith(".jar") || name.endsWith(".JAR"))
+                .toList();
+    }
+}

@@ -1,0 +1,63 @@
+package io.hocket.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.List;
+import javax.lang.model.SourceVersion;
+
+/// Short texts that change when the things they stand for do.
+final class Fingerprint {
+    private static final int BYTES = 16;
+    private static final int MAX_PACKAGE_DEPTH = 32;
+
+    private Fingerprint() {}
+
+    static String of(List<String> words) {
+        return digest(String.join("\0", words).getBytes(UTF_8));
+    }
+
+    static String ofContent(Path file) {
+        try {
+            return digest(Files.readAllBytes(file));
+        } catch (IOException e) {
+            return "unreadable";
+        }
+    }
+
+    /// Goes by the size and time of each jar and class file, because reading them all would slow every start.
+    static String ofClassPath(List<String> entries) {
+        List<String> stamps = new ArrayList<>();
+        for (String entry : entries) stamp(new File(entry).getAbsoluteFile(), 0, stamps);
+        return of(stamps);
+    }
+
+    private static void stamp(File file, int depth, List<String> stamps) {
+        File[] children = file.listFiles();
+        if (children == null) {
+            stamps.addAll(List.of(file.getPath(), Long.toString(file.length()), Long.toString(file.lastModified())));
+        } else if (depth < MAX_PACKAGE_DEPTH) {
+            Arrays.sort(children);
+            for (File child : children) {
+                boolean isPackage = SourceVersion.isIdentifier(child.getName()) && child.isDirectory();
+                if (isPackage || child.getName().endsWith(".class")) stamp(child, depth + 1, stamps);
+            }
+        }
+    }
+
+    private static String digest(byte[] bytes) {
+        try {
+            return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(bytes), 0, BYTES);
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException("every JDK has SHA-256", e);
+        }
+    }
+}

@@ -1,0 +1,39 @@
+package io.hocket.cli;
+
+import io.hocket.HocketException;
+import io.hocket.core.Component;
+import io.hocket.core.Configurable;
+import io.hocket.core.Setting;
+import io.hocket.runtime.launch.Launcher;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+
+/// Hocket's settings, as the command line gives them.
+final class Settings {
+    private Settings() {}
+
+    static List<Setting<?>> all() {
+        return Configurable.allSettings().stream()
+                .sorted(Comparator.comparing(Setting::name))
+                .toList();
+    }
+
+    /// Puts `given` in force in this process, and checks every setting, whether from there or from the environment.
+    static void apply(Map<String, String> given) {
+        List<Setting<?>> settings = all();
+        List<String> names = settings.stream().map(Setting::name).toList();
+        given.forEach((name, value) -> {
+            if (!names.contains(name)) {
+                throw new UsageException("there is no setting " + name + ". The settings are " + String.join(", ", names));
+            }
+            System.setProperty(name, value);
+        });
+        try {
+            settings.forEach(Setting::get);
+            Component.candidates(Launcher.class, Launcher.CHOICE);
+        } catch (HocketException invalid) {
+            throw new UsageException(String.valueOf(invalid.getMessage()));
+        }
+    }
+}

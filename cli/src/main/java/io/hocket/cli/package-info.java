@@ -1,0 +1,5 @@
+/// The `hocket` command.
+@NullMarked
+package io.hocket.cli;
+
+import org.jspecify.annotations.NullMarked;

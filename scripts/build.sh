@@ -1,0 +1,57 @@
+# Keeps the build behind ./hocket up to date. Source it from bash, after toolchain.sh and with $hocket_root set.
+
+# Maven writes these two. The command's is written last, so its time is the time of the build.
+readonly RANK_CLASS_PATH_FILE=$hocket_root/spawnd/target/rank.classpath
+readonly COMMAND_CLASS_PATH_FILE=$hocket_root/cli/target/command.classpath
+
+# Sets $rank_class_path and $command_class_path.
+read_class_paths() {
+    [[ -s $RANK_CLASS_PATH_FILE && -s $COMMAND_CLASS_PATH_FILE ]] || return 1
+    rank_class_path=$(<"$RANK_CLASS_PATH_FILE")
+    command_class_path=$hocket_root/cli/target/classes:$(<"$COMMAND_CLASS_PATH_FILE")
+}
+
+is_up_to_date() {
+    local entry entries module inputs=("$hocket_root/pom.xml")
+    read_class_paths || return 1
+    # A copied or moved checkout still names the jars of the original.
+    [[ :$rank_class_path == *":$hocket_root/"* ]] || return 1
+    IFS=: read -ra entries <<<"$command_class_path:$rank_class_path"
+    for entry in "${entries[@]}"; do
+        [[ -e $entry ]] || return 1
+        if [[ $entry == "$hocket_root"/*/target/* ]]; then
+            module=${entry%/target/*}
+            [[ ! -d $module/src/main ]] || inputs+=("$module/src/main")
+            inputs+=("$module/pom.xml")
+        fi
+    done
+    # Folders count too: deleting a source changes its folder's time.
+    [[ -z $(find "${inputs[@]}" -newer "$COMMAND_CLASS_PATH_FILE" -print -quit) ]]
+}
+
+build() {
+    local log=$hocket_root/target/build.log started=$hocket_root/target/build.started
+    require_maven
+    [[ ! -t 2 ]] || echo "hocket: building (the log is $log)" >&2
+    touch "$started"
+    if ! (cd "$hocket_root" && JAVA_HOME=$jdk exec mvn -B -q -Dquick -DskipTests -pl cli -am package) \
+        </dev/null >"$log" 2>&1 9>&-; then
+        cat "$log" >&2
+        rm -f "$COMMAND_CLASS_PATH_FILE"
+        fail "the build failed"
+    fi
+    # A source that was edited during the build must count as newer.
+    touch -r "$started" "$COMMAND_CLASS_PATH_FILE"
+}
+
+# HOCKET_BUILD=never uses the build as it is.
+ensure_built() {
+    if [[ ${HOCKET_BUILD:-} != never ]] && ! is_up_to_date; then
+        mkdir -p "$hocket_root/target"
+        {
+            flock 9
+            is_up_to_date || build
+        } 9>"$hocket_root/target/build.lock"
+    fi
+    read_class_paths || fail "Hocket is not built. Run this command without HOCKET_BUILD=never."
+}

@@ -1,0 +1,91 @@
+package io.hocket.spawnd;
+
+import io.hocket.spawnd.client.Report;
+import java.time.Duration;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.IntPredicate;
+import java.util.function.LongSupplier;
+import java.util.stream.IntStream;
+
+/// Follows what ranks report and how they end, and decides whether the job has failed and through whom.
+///
+/// One failure causes others, and their news can arrive first. So after the first fault the verdict waits for the
+/// *suspects*: ranks that were already gone at that moment, and ranks that a failed rank says it lost.
+final class JobState {
+    static final Duration WAIT_FOR_SUSPECTS = Duration.ofSeconds(1);
+
+    private final int size;
+    private final IntPredicate isGone;
+    private final LongSupplier clockNanos;
+    private final BitSet joined = new BitSet();
+    private final BitSet left = new BitSet();
+    private final BitSet ended = new BitSet();
+    private final BitSet goneFirst = new BitSet();
+    private final BitSet suspects = new BitSet();
+    /// The first fault of each rank, in order of arrival.
+    private final Map<Integer, Fault> faults = new LinkedHashMap<>();
+
+    private long firstFaultNanos;
+
+    /// @param isGone whether a rank's process has died, even if its exit status has yet to arrive
+    JobState(int size, IntPredicate isGone, LongSupplier clockNanos) {
+        this.size = size;
+        this.isGone = isGone;
+        this.clockNanos = clockNanos;
+    }
+
+    void reported(Report report) {
+        switch (report.kind()) {
+            case STARTED -> {}
+            case JOINED -> joined.set(report.rank());
+            case LEFT -> left.set(report.rank());
+            case THREW, UNRUNNABLE -> add(Fault.reported(report));
+        }
+        checkForAbsentee();
+    }
+
+    /// Records a rank's end. All its reports must have been recorded.
+    void ended(int rank, int status) {
+        ended.set(rank);
+        boolean first = faults.isEmpty() || goneFirst.get(rank);
+        if (status != 0) add(Fault.exited(rank, status, first));
+        else if (joined.get(rank) && !left.get(rank)) add(Fault.neverLeft(rank, first));
+        checkForAbsentee();
+    }
+
+    boolean hasFault() {
+        return !faults.isEmpty();
+    }
+
+    boolean allEnded() {
+        return ended.cardinality() == size;
+    }
+
+    /// Returns the fault that ends the job, once that is decided.
+    Optional<Fault> rootCause() {
+        boolean settled = suspects.stream().allMatch(rank -> ended.get(rank) || faults.containsKey(rank));
+        if (!settled && clockNanos.getAsLong() - firstFaultNanos < WAIT_FOR_SUSPECTS.toNanos()) return Optional.empty();
+        return faults.values().stream().min(Comparator.comparing(Fault::evidence));
+    }
+
+    private void checkForAbsentee() {
+        if (joined.isEmpty()) return;
+        ended.stream()
+                .filter(rank -> !joined.get(rank))
+                .forEach(rank -> add(Fault.neverJoined(rank, joined.nextSetBit(0))));
+    }
+
+    private void add(Fault fault) {
+        if (faults.isEmpty()) {
+            firstFaultNanos = clockNanos.getAsLong();
+            IntStream.range(0, size).filter(isGone).forEach(goneFirst::set);
+            suspects.or(goneFirst);
+        }
+        faults.putIfAbsent(fault.rank(), fault);
+        if (fault.lostPeer() >= 0 && fault.lostPeer() < size) suspects.set(fault.lostPeer());
+    }
+}

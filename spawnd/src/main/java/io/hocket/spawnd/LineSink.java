@@ -1,0 +1,92 @@
+package io.hocket.spawnd;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.time.Duration;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/// An output stream that many sources share without mixing within a line.
+///
+/// A source that writes part of a line owns the stream until it finishes the line. Others wait, but only for
+/// [#PATIENCE], because the owner may itself be waiting for them; then the open line is ended with a newline.
+final class LineSink {
+    static final Duration PATIENCE = Duration.ofSeconds(2);
+
+    private final OutputStream out;
+    private final Consumer<IOException> onFailure;
+    private boolean failed;
+    private boolean midLine;
+    private @Nullable Source owner;
+    private boolean contended;
+    private long patienceEndNanos;
+
+    /// After a failure to write, which goes to `onFailure`, all output is discarded.
+    LineSink(OutputStream out, Consumer<IOException> onFailure) {
+        this.out = out;
+        this.onFailure = onFailure;
+    }
+
+    /// One writer's access to the sink.
+    final class Source implements AutoCloseable {
+        /// Writes the first `length` bytes, waiting if another source's line is open.
+        void write(byte[] bytes, int length) throws InterruptedException {
+            synchronized (LineSink.this) {
+                while (mustWait()) awaitOpenLine();
+                emit(bytes, length);
+            }
+        }
+
+        /// Writes the first `length` bytes unless another source's line is open.
+        boolean tryWrite(byte[] bytes, int length) {
+            synchronized (LineSink.this) {
+                if (mustWait()) return false;
+                emit(bytes, length);
+                return true;
+            }
+        }
+
+        /// Gives up an open line. It gets a newline only if other output follows.
+        @Override
+        public void close() {
+            synchronized (LineSink.this) {
+                if (equals(owner)) release();
+            }
+        }
+
+        private boolean mustWait() {
+            return owner != null && !equals(owner);
+        }
+
+        private void emit(byte[] bytes, int length) {
+            if (failed) return;
+            long startNanos = System.nanoTime();
+            try {
+                if (midLine && owner == null) out.write('\n');
+                out.write(bytes, 0, length);
+            } catch (IOException e) {
+                failed = true;
+                onFailure.accept(e);
+            }
+            patienceEndNanos += System.nanoTime() - startNanos; // A slow reader is not the owner's fault.
+            midLine = !failed && bytes[length - 1] != '\n';
+            if (midLine) owner = this;
+            else release();
+        }
+    }
+
+    private synchronized void awaitOpenLine() throws InterruptedException {
+        if (!contended) patienceEndNanos = System.nanoTime() + PATIENCE.toNanos();
+        contended = true;
+        long leftNanos = patienceEndNanos - System.nanoTime();
+        if (leftNanos > 0) TimeUnit.NANOSECONDS.timedWait(this, leftNanos);
+        else release();
+    }
+
+    private synchronized void release() {
+        owner = null;
+        contended = false;
+        notifyAll();
+    }
+}
