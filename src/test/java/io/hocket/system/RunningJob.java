@@ -30,7 +30,9 @@ public final class RunningJob implements AutoCloseable {
         try {
             stdout = Files.createTempFile("hocket-test-", ".out");
             stderr = Files.createTempFile("hocket-test-", ".err");
-            process = builder.redirectOutput(stdout.toFile()).redirectError(stderr.toFile()).start();
+            process = builder.redirectOutput(stdout.toFile())
+                    .redirectError(stderr.toFile())
+                    .start();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -3,6 +3,7 @@ package io.hocket.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.hocket.HocketException;
+import io.hocket.bench.BenchCommand;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Objects;
@@ -26,6 +27,7 @@ final class HocketCommand {
                 .addSubcommand("java", listedOnly("Becomes one JVM with Hocket's flags and jars."))
                 .addSubcommand("classpath", listedOnly("Prints the class path to compile a program with."))
                 .addSubcommand(new InfoCommand())
+                .addSubcommand("bench", new BenchCommand())
                 .setExpandAtFiles(false)
                 .setExecutionExceptionHandler((failure, _, _) -> {
                     if (failure instanceof HocketException) return Main.explain(failure);

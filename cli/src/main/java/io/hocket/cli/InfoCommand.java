@@ -11,7 +11,11 @@ import picocli.CommandLine.Option;
 
 @Command(name = "info", description = "Prints the transports, the launchers and every setting.")
 final class InfoCommand implements Runnable {
-    @Option(names = "-D", paramLabel = "NAME=VALUE", mapFallbackValue = "", description = "Shows the effect of a setting.")
+    @Option(
+            names = "-D",
+            paramLabel = "NAME=VALUE",
+            mapFallbackValue = "",
+            description = "Shows the effect of a setting.")
     Map<String, String> given = new LinkedHashMap<>();
 
     @Option(

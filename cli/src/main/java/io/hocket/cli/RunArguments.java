@@ -25,14 +25,37 @@ final class RunArguments {
             """.formatted(JobSpec.MAX_RANKS);
 
     private static final List<String> JVM_OPTION_PREFIXES = List.of(
-            "-D", "-X", "-ea:", "-da:", "-enableassertions", "-disableassertions", "-verbose", "-agentlib:",
-            "-agentpath:", "-javaagent:");
+            "-D",
+            "-X",
+            "-ea:",
+            "-da:",
+            "-enableassertions",
+            "-disableassertions",
+            "-verbose",
+            "-agentlib:",
+            "-agentpath:",
+            "-javaagent:");
     private static final Set<String> JVM_SWITCHES = Set.of(
-            "-ea", "-da", "-esa", "-dsa", "-enablesystemassertions", "-disablesystemassertions", "-server",
-            "-showversion", "--enable-preview");
+            "-ea",
+            "-da",
+            "-esa",
+            "-dsa",
+            "-enablesystemassertions",
+            "-disablesystemassertions",
+            "-server",
+            "-showversion",
+            "--enable-preview");
     private static final Set<String> JVM_OPTIONS_WITH_VALUE = Set.of(
-            "--add-opens", "--add-exports", "--add-reads", "--add-modules", "--module-path", "--patch-module",
-            "--enable-native-access", "--illegal-native-access", "--sun-misc-unsafe-memory-access", "--finalization");
+            "--add-opens",
+            "--add-exports",
+            "--add-reads",
+            "--add-modules",
+            "--module-path",
+            "--patch-module",
+            "--enable-native-access",
+            "--illegal-native-access",
+            "--sun-misc-unsafe-memory-access",
+            "--finalization");
 
     /// One program, as written.
     ///
@@ -129,7 +152,8 @@ final class RunArguments {
     private static int parseRanks(String text) {
         int ranks = text.matches("[0-9]{1,9}") ? Integer.parseInt(text) : 0;
         if (ranks < 1 || ranks > JobSpec.MAX_RANKS) {
-            throw new UsageException("-n is \"%s\": expected a number of ranks from 1 to %d".formatted(text, JobSpec.MAX_RANKS));
+            throw new UsageException(
+                    "-n is \"%s\": expected a number of ranks from 1 to %d".formatted(text, JobSpec.MAX_RANKS));
         }
         return ranks;
     }

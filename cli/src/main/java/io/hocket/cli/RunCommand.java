@@ -48,8 +48,8 @@ final class RunCommand {
             mainClass = jar.mainClass();
         } else if (part.target().endsWith(".java")) {
             List<String> libraries = ClassPaths.expand(given);
-            SourceCache.Entry compiled =
-                    SourceCache.compiled(SourceProgram.of(Path.of(part.target()), libraries, hocket, part.jvmOptions()));
+            SourceCache.Entry compiled = SourceCache.compiled(
+                    SourceProgram.of(Path.of(part.target()), libraries, hocket, part.jvmOptions()));
             classPath.add(compiled.classes().toString());
             classPath.addAll(libraries);
             classPath.add(compiled.sourceRoot().toString()); // For resources.
@@ -69,7 +69,8 @@ final class RunCommand {
         CompletableFuture<Boolean> finished = new CompletableFuture<>();
         Thread hook = new Thread(() -> {
             supervisor.cancel();
-            finished.completeOnTimeout(false, TIME_TO_CLEAN_UP.toSeconds(), TimeUnit.SECONDS).join();
+            finished.completeOnTimeout(false, TIME_TO_CLEAN_UP.toSeconds(), TimeUnit.SECONDS)
+                    .join();
         });
         Runtime.getRuntime().addShutdownHook(hook);
         try {

@@ -19,18 +19,22 @@ record RunnableJar(String mainClass, List<String> jvmOptions) {
         if (!Files.isRegularFile(jar)) throw new HocketException("there is no file " + jar);
         Attributes manifest;
         try (JarFile file = new JarFile(jar.toFile())) {
-            manifest = Objects.requireNonNullElseGet(file.getManifest(), Manifest::new).getMainAttributes();
+            manifest = Objects.requireNonNullElseGet(file.getManifest(), Manifest::new)
+                    .getMainAttributes();
         } catch (IOException e) {
             throw new HocketException("cannot read " + jar + " as a jar: " + e.getMessage(), e);
         }
         String mainClass = manifest.getValue(Attributes.Name.MAIN_CLASS);
         if (mainClass == null) {
-            throw new HocketException("the manifest of %s has no Main-Class. Use -cp %s and name the class.".formatted(jar, jar));
+            throw new HocketException(
+                    "the manifest of %s has no Main-Class. Use -cp %s and name the class.".formatted(jar, jar));
         }
         List<String> options = new ArrayList<>();
         for (String attribute : List.of("Add-Opens", "Add-Exports")) {
-            for (String target : Objects.toString(manifest.getValue(attribute), "").split(" ", -1)) {
-                if (!target.isEmpty()) options.add("--" + attribute.toLowerCase(Locale.ROOT) + "=" + target + "=ALL-UNNAMED");
+            for (String target :
+                    Objects.toString(manifest.getValue(attribute), "").split(" ", -1)) {
+                if (!target.isEmpty())
+                    options.add("--" + attribute.toLowerCase(Locale.ROOT) + "=" + target + "=ALL-UNNAMED");
             }
         }
         return new RunnableJar(mainClass.strip(), options);

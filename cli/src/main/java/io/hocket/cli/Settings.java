@@ -25,7 +25,8 @@ final class Settings {
         List<String> names = settings.stream().map(Setting::name).toList();
         given.forEach((name, value) -> {
             if (!names.contains(name)) {
-                throw new UsageException("there is no setting " + name + ". The settings are " + String.join(", ", names));
+                throw new UsageException(
+                        "there is no setting " + name + ". The settings are " + String.join(", ", names));
             }
             System.setProperty(name, value);
         });

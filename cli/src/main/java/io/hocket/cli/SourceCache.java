@@ -80,7 +80,9 @@ final class SourceCache {
                     .filter(name -> name.startsWith("/"))
                     .allMatch(source -> Fingerprint.ofContent(Path.of(source)).equals(entry.getProperty(source)))) {
                 return Optional.of(new Entry(
-                        variant.resolve(CLASSES), entry.getProperty(MAIN_CLASS), Path.of(entry.getProperty(SOURCE_ROOT))));
+                        variant.resolve(CLASSES),
+                        entry.getProperty(MAIN_CLASS),
+                        Path.of(entry.getProperty(SOURCE_ROOT))));
             }
         }
         return Optional.empty();
@@ -98,7 +100,9 @@ final class SourceCache {
             try (var out = Files.newOutputStream(unfinished.resolve(ENTRY))) {
                 entry.store(out, null);
             }
-            publish(unfinished, variants.resolve(Fingerprint.of(List.of(result.sources().toString()))));
+            publish(
+                    unfinished,
+                    variants.resolve(Fingerprint.of(List.of(result.sources().toString()))));
         } finally {
             if (Files.exists(unfinished)) Folders.delete(unfinished);
         }
@@ -115,7 +119,8 @@ final class SourceCache {
     private static void deleteUnused(Path programs) throws IOException {
         for (Path variants : Folders.list(programs)) {
             try {
-                if (variants.getFileName().toString().matches("[0-9a-f]{32}") && Folders.isOlderThan(variants, KEEP_UNUSED)) {
+                if (variants.getFileName().toString().matches("[0-9a-f]{32}")
+                        && Folders.isOlderThan(variants, KEEP_UNUSED)) {
                     Folders.delete(variants);
                 }
             } catch (IOException deletedByRival) {

@@ -46,14 +46,18 @@ final class SourceCompiler implements TaskListener {
     private Result compileInto(Path classes) throws IOException {
         try (StandardJavaFileManager files = javac.getStandardFileManager(null, null, UTF_8)) {
             sources.put(program.file(), Fingerprint.ofContent(program.file()));
-            JavaFileObject source = new AnyName(files.getJavaFileObjects(program.file()).iterator().next());
-            CompilationUnitTree unit = task(files, source, new StringWriter()).parse().iterator().next();
-            String packageName = unit.getPackageName() == null ? "" : unit.getPackageName().toString();
+            JavaFileObject source = new AnyName(
+                    files.getJavaFileObjects(program.file()).iterator().next());
+            CompilationUnitTree unit =
+                    task(files, source, new StringWriter()).parse().iterator().next();
+            String packageName =
+                    unit.getPackageName() == null ? "" : unit.getPackageName().toString();
             Path root = sourceRoot(packageName);
             files.setLocationFromPaths(StandardLocation.SOURCE_PATH, List.of(root));
             files.setLocationFromPaths(StandardLocation.CLASS_OUTPUT, List.of(classes));
             files.setLocationFromPaths(
-                    StandardLocation.CLASS_PATH, program.classPath().stream().map(Path::of).toList());
+                    StandardLocation.CLASS_PATH,
+                    program.classPath().stream().map(Path::of).toList());
             StringWriter messages = new StringWriter();
             JavacTask task = task(files, source, messages);
             task.addTaskListener(this);
@@ -64,7 +68,8 @@ final class SourceCompiler implements TaskListener {
                 }
             });
             if (!task.call()) {
-                throw new HocketException(program.file().getFileName() + " does not compile:\n" + messages.toString().stripTrailing());
+                throw new HocketException(program.file().getFileName() + " does not compile:\n"
+                        + messages.toString().stripTrailing());
             }
             return new Result(mainClass(unit, packageName), root, sources);
         } catch (IllegalArgumentException badOption) {

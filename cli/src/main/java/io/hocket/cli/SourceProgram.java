@@ -21,7 +21,9 @@ record SourceProgram(Path file, List<String> classPath, List<String> compilerOpt
                 .filter(option -> SHARED_WITH_COMPILER.stream().anyMatch(option::startsWith))
                 .forEach(options::add);
         return new SourceProgram(
-                file.toAbsolutePath(), Stream.concat(libraries.stream(), hocket.stream()).toList(), options);
+                file.toAbsolutePath(),
+                Stream.concat(libraries.stream(), hocket.stream()).toList(),
+                options);
     }
 
     Path folder() {

@@ -62,7 +62,8 @@ final class JobFolder implements AutoCloseable {
 
     /// Deletes the folders that this user's killed supervisors left beside this one.
     void sweepStaleSiblings() throws IOException {
-        try (DirectoryStream<Path> siblings = Files.newDirectoryStream(path.resolve("..").normalize(), PREFIX + "*")) {
+        try (DirectoryStream<Path> siblings =
+                Files.newDirectoryStream(path.resolve("..").normalize(), PREFIX + "*")) {
             for (Path sibling : siblings) {
                 try {
                     if (isStale(sibling)) Folders.delete(sibling);

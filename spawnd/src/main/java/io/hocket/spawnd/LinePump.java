@@ -18,7 +18,8 @@ final class LinePump {
     private final InputStream in;
     private final LineSink.Source sink;
     private final BooleanSupplier writerAlive;
-    private final Thread thread = Thread.ofPlatform().name("hocket-output").daemon().unstarted(this::pump);
+    private final Thread thread =
+            Thread.ofPlatform().name("hocket-output").daemon().unstarted(this::pump);
     private final byte[] buffer = new byte[BUFFER_BYTES];
     private int held;
     private long heldSinceNanos;

@@ -49,7 +49,8 @@ final class ReportServer implements AutoCloseable {
     /// Returns every report that was sent before this call and has not yet been taken.
     List<Report> take() throws IOException {
         for (SocketChannel rank = server.accept(); rank != null; rank = server.accept()) {
-            rank.configureBlocking(false).register(selector, SelectionKey.OP_READ, ByteBuffer.allocate(Report.MAX_BYTES));
+            rank.configureBlocking(false)
+                    .register(selector, SelectionKey.OP_READ, ByteBuffer.allocate(Report.MAX_BYTES));
         }
         List<Report> reports = new ArrayList<>();
         for (SelectionKey key : selector.keys()) {

@@ -104,7 +104,8 @@ public final class Supervisor {
             Optional<Fault> cause = state.rootCause();
             if (cause.isPresent()) return endThrough(cause.get());
             if (state.allEnded()) return SUCCESS;
-            if (System.nanoTime() - showAllNanos > 0) IntStream.range(0, ranks.count()).forEach(output::show);
+            if (System.nanoTime() - showAllNanos > 0)
+                IntStream.range(0, ranks.count()).forEach(output::show);
             reports.await(state.hasFault() ? FAULT_TICK : IDLE_TICK);
         }
         return stop.join();
@@ -132,13 +133,16 @@ public final class Supervisor {
                 "rank %d (pid %d) %s".formatted(fault.rank(), ranks.pid(fault.rank()), fault.what()));
         if (!fault.mayBeGroupSignal()) return outcome;
         // Ctrl-C reaches the ranks and this process together, and is no rank's fault.
-        return stop.completeOnTimeout(outcome, WAIT_FOR_GROUP_SIGNAL.toMillis(), TimeUnit.MILLISECONDS).join();
+        return stop.completeOnTimeout(outcome, WAIT_FOR_GROUP_SIGNAL.toMillis(), TimeUnit.MILLISECONDS)
+                .join();
     }
 
     private void outputFailed(IOException failure) {
         boolean readerLeft = String.valueOf(failure.getMessage()).contains("Broken pipe");
         stop.complete(
-                readerLeft ? BROKEN_PIPE : new Outcome(Fault.FAILED, "cannot write the job's output: " + failure.getMessage()));
+                readerLeft
+                        ? BROKEN_PIPE
+                        : new Outcome(Fault.FAILED, "cannot write the job's output: " + failure.getMessage()));
     }
 
     private void driverFailed(Throwable failure) {

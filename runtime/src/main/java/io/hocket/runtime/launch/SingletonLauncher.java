@@ -31,7 +31,7 @@ public final class SingletonLauncher implements Launcher {
     }
 
     /// Has no launcher to tell anything: a failure reaches the user as the exception itself.
-    private record Alone(@Override ProcessName name) implements Membership {
+    private record Alone(ProcessName name) implements Membership {
         @Override
         public int size() {
             return 1;

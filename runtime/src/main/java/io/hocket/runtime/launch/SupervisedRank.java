@@ -30,8 +30,9 @@ final class SupervisedRank implements Membership {
 
     void join() {
         if (joined.getAndSet(true)) {
-            throw new HocketException("rank " + assignment.rank() + " has already joined its job, and a launched process"
-                    + " joins only once. Do all the work inside one Hocket.run or Hocket.join.");
+            throw new HocketException(
+                    "rank " + assignment.rank() + " has already joined its job, and a launched process"
+                            + " joins only once. Do all the work inside one Hocket.run or Hocket.join.");
         }
         report(Kind.JOINED);
     }

@@ -62,8 +62,9 @@ public record Report(Kind kind, int rank, int lostPeer, String text) {
         ByteBuffer frame = bytes.slice();
         int version = frame.getInt();
         if (version != VERSION) {
-            throw new ProtocolException("a rank speaks version %d of the launch protocol, not %d.".formatted(version, VERSION)
-                    + " Take the other build of Hocket off its class path.");
+            throw new ProtocolException(
+                    "a rank speaks version %d of the launch protocol, not %d.".formatted(version, VERSION)
+                            + " Take the other build of Hocket off its class path.");
         }
         int kind = frame.getInt();
         int rank = frame.getInt();
