@@ -16,4 +16,16 @@
       <artifactId>hocket-core</artifactId>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <!-- Left to itself, the simulation of 1,024 ranks spends most of its time growing the heap. -->
+          <argLine>@{argLine} -Xmx1g -XX:+UseSerialGC</argLine>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

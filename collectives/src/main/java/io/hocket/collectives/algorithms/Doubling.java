@@ -10,7 +10,8 @@ import io.hocket.collectives.plan.Shape;
 /// In an allreduce or an allgather, partners swap; both fold the same operands in the same order. In scans and
 /// barriers, ranks send upwards and hear from below. An exclusive scan first moves the inputs up by one rank.
 /// Cost: L rounds of one message; one more in an exclusive scan, and in an allreduce or allgather if p is no power of
-/// two. A rank sends at most Ln bytes (allgather 2n), and needs scratch space for n if it folds.
+/// two. A rank sends at most Ln bytes (in an allgather n, or 3n if p is no power of two), and needs scratch space for
+/// n if it folds.
 /// Use for small n, when each rank has a core.
 /// An allgather needs equal counts, so that the blocks of a run of ranks make one message.
 final class Doubling extends Planner {
