@@ -1,0 +1,266 @@
+package io.hocket.system;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.hocket.Comm;
+import io.hocket.Hocket;
+import io.hocket.Op;
+import io.hocket.Request;
+import io.hocket.Span;
+import io.hocket.system.CollectiveCall.Form;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.stream.LongStream;
+
+/// The programs that [CollectivesTest] launches. Each takes a seed.
+final class CollectivePrograms {
+    private static final int KIB = 1024;
+
+    private CollectivePrograms() {}
+
+    /// Compares every collective with its serial result.
+    static final class Results {
+        static void main(String[] args) {
+            SplittableRandom agreed = new SplittableRandom(Long.parseLong(args[0]));
+            Hocket.run(world -> {
+                barrierHoldsEveryRank(world);
+                everyFormAndSize(world, agreed);
+                everyOperation(world, agreed);
+                long size = world.size();
+                assertThat(world.allReduce(world.rank() + 1L, Op.SUM)).isEqualTo(size * (size + 1) / 2);
+                assertThat(world.allReduce(world.rank() + 0.5, Op.MAX)).isEqualTo(size - 0.5);
+                if (world.rank() == 0) System.out.println("passed");
+            });
+        }
+
+        /// The ranks of one host share the clock of `nanoTime`.
+        private static void barrierHoldsEveryRank(Comm world) throws InterruptedException {
+            for (int late = 0; late < 2 * world.size(); late++) {
+                if (world.rank() == late / 2) Thread.sleep(Duration.ofMillis(5));
+                long entered = System.nanoTime();
+                if (late % 2 == 0) world.barrier();
+                else world.startBarrier().await();
+                long left = System.nanoTime();
+                assertThat(left).isGreaterThanOrEqualTo(world.allReduce(entered, Op.MAX));
+            }
+        }
+
+        private static void everyFormAndSize(Comm world, SplittableRandom agreed) {
+            for (Form form : Form.values()) {
+                for (int bytes : new int[] {0, 1, agreed.nextInt(200), agreed.nextInt(8 * KIB), 150 * KIB}) {
+                    CollectiveCall.random(world, form, bytes, agreed).run();
+                    CollectiveCall.random(world, form, bytes, agreed).start().run();
+                }
+                // Wide elements, as checking each costs the same whatever its size.
+                CollectiveOperation wide = CollectiveOperation.USERS.get(agreed.nextInt(3, 5));
+                int bytes = agreed.nextInt(2048 * KIB, 3072 * KIB);
+                CollectiveCall large = new CollectiveCall(world, form, wide, bytes, agreed.nextLong());
+                if (agreed.nextBoolean()) large.run();
+                else large.start().run();
+            }
+        }
+
+        private static void everyOperation(Comm world, SplittableRandom agreed) {
+            for (var operations : List.of(CollectiveOperation.BUILT_IN, CollectiveOperation.USERS)) {
+                for (CollectiveOperation operation : operations) {
+                    for (int bytes : new int[] {8, 3 * KIB + agreed.nextInt(64)}) {
+                        new CollectiveCall(world, Form.ALL_REDUCE, operation, bytes, agreed.nextLong()).run();
+                    }
+                }
+            }
+        }
+    }
+
+    /// Prints a digest of sums that round, made while the ranks arrive in an order that differs from run to run.
+    static final class Bits {
+        static void main(String[] args) {
+            Hocket.run(world -> {
+                SplittableRandom values = new SplittableRandom(Long.parseLong(args[0]) + world.rank());
+                SplittableRandom delays = new SplittableRandom();
+                List<Integer> digests = new ArrayList<>();
+                for (int count : new int[] {1, 3, 100, 5_000, 300_000}) {
+                    double[] in = values.doubles(count)
+                            .map(x -> Math.scalb(x - 0.5, values.nextInt(-8, 8)))
+                            .toArray();
+                    double[] out = new double[count];
+                    Thread.sleep(Duration.ofMillis(delays.nextInt(5)));
+                    world.allReduce(Span.of(in), Span.of(out), Op.SUM);
+                    assertThat(world.allGatherObjects(Integer.class, Arrays.hashCode(out)))
+                            .containsOnly(Arrays.hashCode(out));
+                    digests.add(Arrays.hashCode(out));
+                    world.reduce(Span.of(in), Span.of(out), Op.SUM, 1);
+                    digests.add(Arrays.hashCode(out));
+                    world.scan(Span.of(in), Span.of(out), Op.SUM);
+                    digests.add(Arrays.hashCode(out));
+                }
+                List<String> all = world.gatherObjects(String.class, digests.toString(), 0);
+                if (world.rank() == 0) System.out.println("digests " + all);
+            });
+        }
+    }
+
+    /// Keeps many collectives going at once.
+    static final class Concurrent {
+        static void main(String[] args) {
+            SplittableRandom agreed = new SplittableRandom(Long.parseLong(args[0]));
+            Hocket.run(world -> {
+                try (Comm other = world.duplicate()) {
+                    manyInFlight(List.of(world), agreed);
+                    manyInFlight(List.of(world, other), agreed);
+                    startedInOppositeOrders(world, other);
+                }
+                goesOnWithoutAWait(world);
+                onThreads(world, Executors.newFixedThreadPool(3), agreed);
+                onThreads(world, Executors.newVirtualThreadPerTaskExecutor(), agreed);
+                if (world.rank() == 0) System.out.println("passed");
+            });
+        }
+
+        /// Each rank waits in an order of its own, and a blocking call comes in between.
+        private static void manyInFlight(List<Comm> comms, SplittableRandom agreed) {
+            List<Runnable> waits = new ArrayList<>();
+            for (int bytes : new int[] {8, 200 * KIB, KIB}) {
+                for (Form form : Form.values()) {
+                    Comm comm = comms.get(agreed.nextInt(comms.size()));
+                    waits.add(CollectiveCall.random(comm, form, bytes, agreed).start());
+                }
+                Request barrier = comms.getFirst().startBarrier();
+                waits.add(barrier::await);
+            }
+            CollectiveCall.random(comms.getFirst(), Form.ALL_REDUCE, 8, agreed).run();
+            Collections.shuffle(
+                    waits,
+                    new SplittableRandom(agreed.nextLong() + comms.getFirst().rank()));
+            waits.forEach(Runnable::run);
+        }
+
+        private static void startedInOppositeOrders(Comm world, Comm other) {
+            long[] sum = {1};
+            long[] max = {world.rank()};
+            List<Request> requests = new ArrayList<>();
+            for (int turn = 0; turn < 2; turn++) {
+                requests.add(
+                        turn == world.rank() % 2
+                                ? world.startAllReduce(Span.of(sum), Span.of(sum), Op.SUM)
+                                : other.startAllReduce(Span.of(max), Span.of(max), Op.MAX));
+            }
+            requests.forEach(Request::await);
+            assertThat(sum).containsExactly(world.size());
+            assertThat(max).containsExactly(world.size() - 1);
+        }
+
+        /// Rank 0 waits for a message that is only sent once its collective has finished elsewhere.
+        private static void goesOnWithoutAWait(Comm world) {
+            long[] ones = new long[100_000];
+            Arrays.fill(ones, 1);
+            Request request = world.startAllReduce(Span.of(ones), Span.of(ones), Op.SUM);
+            if (world.rank() == 0) world.receive(Span.of(new byte[1]), 1, 0);
+            request.await();
+            if (world.rank() == 1) world.send(Span.of(new byte[1]), 0, 0);
+            assertThat(ones).containsOnly(world.size());
+        }
+
+        private static void onThreads(Comm world, ExecutorService threads, SplittableRandom agreed) throws Exception {
+            List<Future<?>> results = new ArrayList<>();
+            for (int thread = 0; thread < 3; thread++) {
+                Comm comm = world.duplicate();
+                SplittableRandom random = agreed.split();
+                results.add(threads.submit(() -> {
+                    try (comm;
+                            Comm half = comm.split(comm.rank() % 2, 0)) {
+                        CollectiveCall.runEveryForm(comm, 16, random);
+                        CollectiveCall.runEveryForm(comm, 100 * KIB, random);
+                        manyInFlight(List.of(comm), random);
+                        CollectiveCall.runEveryForm(half, KIB, random);
+                    }
+                }));
+            }
+            threads.shutdown();
+            for (Future<?> result : results) result.get();
+        }
+    }
+
+    /// Sends objects of sizes that the receivers do not know.
+    static final class ObjectCalls {
+        record Item(int rank, String text, List<Double> values, Map<String, Thread.State> states) {
+            static Item of(int rank, int scale) {
+                return new Item(
+                        rank,
+                        "é𝄞\0".repeat(rank * scale),
+                        Collections.nCopies(rank, rank / 2.0),
+                        Map.of("state", Thread.State.NEW));
+            }
+        }
+
+        static void main() {
+            Hocket.run(world -> {
+                for (int scale : new int[] {0, 3, 40_000}) {
+                    for (int root = 0; root < world.size(); root++) everyCollective(world, root, scale);
+                }
+                long[] array = {1, 2, 3};
+                assertThat(world.broadcastObject(long[].class, world.rank() == 0 ? array : null, 0))
+                        .isEqualTo(array);
+                if (world.rank() == 0) System.out.println("passed");
+            });
+        }
+
+        private static void everyCollective(Comm world, int root, int scale) {
+            List<Item> all = new ArrayList<>();
+            for (int rank = 0; rank < world.size(); rank++) all.add(Item.of(rank, scale));
+            Item own = all.get(world.rank());
+            boolean isRoot = world.rank() == root;
+
+            assertThat(world.broadcastObject(Item.class, isRoot ? own : null, root))
+                    .isEqualTo(all.get(root));
+            assertThat(world.gatherObjects(Item.class, own, root)).isEqualTo(isRoot ? all : List.of());
+            assertThat(world.scatterObjects(Item.class, isRoot ? all : null, root))
+                    .isEqualTo(own);
+            assertThat(world.allGatherObjects(Item.class, own)).isEqualTo(all);
+        }
+    }
+
+    /// Runs every collective, and prints how much shared memory the ranks have mapped between them.
+    static final class Crowd {
+        static void main(String[] args) {
+            SplittableRandom agreed = new SplittableRandom(Long.parseLong(args[0]));
+            Hocket.run(world -> {
+                CollectiveCall.runEveryForm(world, 8, agreed);
+                CollectiveCall.runEveryForm(world, 256 * KIB, agreed);
+                Map<Long, Long> extents = new HashMap<>();
+                for (long[] files : world.gatherObjects(long[].class, mappedFiles(), 0)) {
+                    for (int i = 0; i < files.length; i += 2) extents.merge(files[i], files[i + 1], Math::max);
+                }
+                long bytes =
+                        extents.values().stream().mapToLong(Long::longValue).sum();
+                if (world.rank() == 0) System.out.println(bytes);
+            });
+        }
+
+        /// Returns pairs of a file's inode and the end of a mapping in it. Back files have no names to list.
+        private static long[] mappedFiles() throws IOException {
+            return Files.readAllLines(Path.of("/proc/self/maps")).stream()
+                    .filter(line -> line.contains(" /dev/shm/"))
+                    .map(line -> line.split(" +"))
+                    .flatMapToLong(fields -> LongStream.of(Long.parseLong(fields[4]), endInFile(fields[0], fields[2])))
+                    .toArray();
+        }
+
+        private static long endInFile(String addresses, String offset) {
+            int dash = addresses.indexOf('-');
+            long length = Long.parseLong(addresses.substring(dash + 1), 16) - Long.parseLong(addresses, 0, dash, 16);
+            return Long.parseLong(offset, 16) + length;
+        }
+    }
+}
