@@ -2,7 +2,7 @@ package io.hocket.control;
 
 import io.hocket.HocketException;
 
-/// Turns a missing JVM flag into one message, ahead of the linkage error that a dependency would throw.
+/// Turns a missing JVM flag into one message, ahead of the errors and warnings that a dependency would cause.
 public final class JvmFlags {
     private static final String ALL = "--add-opens java.base/jdk.internal.misc=ALL-UNNAMED"
             + " --sun-misc-unsafe-memory-access=allow"
@@ -17,8 +17,14 @@ public final class JvmFlags {
         }
     }
 
-    /// Returns the error for a JVM that lacks a flag needed for `purpose`, which starts with "to".
-    public static HocketException missing(String purpose) {
+    /// Checks that the JVM has been told to let Chronicle use `sun.misc.Unsafe`. Left to itself, it prints warnings.
+    public static void requireForChronicle() {
+        if (System.getProperty("sun.misc.unsafe.memory.access", "deny").equals("deny")) {
+            throw missing("to send objects");
+        }
+    }
+
+    private static HocketException missing(String purpose) {
         return new HocketException("this JVM lacks a flag that Hocket needs " + purpose
                 + ". Start it with `hocket run`, or give java these flags: " + ALL);
     }
