@@ -31,5 +31,49 @@
       <groupId>io.hocket</groupId>
       <artifactId>hocket-spawnd-client</artifactId>
     </dependency>
+    <dependency>
+      <groupId>net.openhft</groupId>
+      <artifactId>chronicle-bytes</artifactId>
+      <exclusions>
+        <!-- It reports to an outside host. -->
+        <exclusion>
+          <groupId>net.openhft</groupId>
+          <artifactId>chronicle-analytics</artifactId>
+        </exclusion>
+        <!-- It brings JNA and JNR, which bytes on the heap do not need. -->
+        <exclusion>
+          <groupId>net.openhft</groupId>
+          <artifactId>posix</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-enforcer-plugin</artifactId>
+        <version>3.5.0</version>
+        <executions>
+          <execution>
+            <id>ban-analytics-and-native-code</id>
+            <goals>
+              <goal>enforce</goal>
+            </goals>
+            <configuration>
+              <rules>
+                <bannedDependencies>
+                  <excludes>
+                    <exclude>net.openhft:chronicle-analytics</exclude>
+                    <exclude>net.java.dev.jna</exclude>
+                    <exclude>com.github.jnr</exclude>
+                  </excludes>
+                </bannedDependencies>
+              </rules>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>
