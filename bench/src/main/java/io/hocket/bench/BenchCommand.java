@@ -119,8 +119,8 @@ public final class BenchCommand implements Callable<Integer> {
 
     private List<String> rankCommand(List<Trial> trials) {
         List<String> command = new ArrayList<>(List.of(hocket().toString(), "run", "-n", Integer.toString(ranks)));
-        command.addAll(List.of("-cp", classPath(), RankMain.class.getName()));
-        command.addAll(RankMain.arguments(memory, touch, percentiles, trials));
+        command.addAll(List.of("-cp", classPath(), BenchRank.class.getName()));
+        command.addAll(BenchRank.arguments(memory, touch, percentiles, trials));
         return command;
     }
 

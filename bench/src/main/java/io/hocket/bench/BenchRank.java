@@ -8,10 +8,10 @@ import java.util.List;
 import java.util.function.LongConsumer;
 
 /// The program that `hocket bench` runs on each rank. Rank 0 prints one tab-separated row for each trial.
-public final class RankMain {
+public final class BenchRank {
     private static final int TRAINING_BYTES = 65536;
 
-    private RankMain() {}
+    private BenchRank() {}
 
     static List<String> arguments(String memory, boolean touch, boolean percentiles, List<Trial> trials) {
         List<String> arguments = new ArrayList<>(List.of(memory, String.valueOf(touch), String.valueOf(percentiles)));

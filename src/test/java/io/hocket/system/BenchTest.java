@@ -1,0 +1,117 @@
+package io.hocket.system;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/// The shape of what `hocket bench` prints. No test looks at how long anything took.
+class BenchTest {
+    private static final String TIME = "(\\d{1,3}\\.\\d|\\d{4,})";
+
+    /// Runs the command, and returns its table with single spaces between the cells.
+    private static List<String> table(String arguments, String... more) {
+        String[] words = Stream.concat(Stream.of(("bench " + arguments).split(" ")), Stream.of(more))
+                .toArray(String[]::new);
+        JobResult result = Jobs.hocket(words).timeout(Duration.ofMinutes(5)).run();
+        assertThat(result.status()).as("the status of %s", result).isZero();
+        assertThat(result.stderr()).contains("done (1 of");
+        assertThat(result.lines())
+                .allSatisfy(
+                        line -> assertThat(line).hasSameSizeAs(result.lines().getFirst()));
+        return result.lines().stream().map(line -> line.replaceAll(" +", " ")).toList();
+    }
+
+    @Test
+    void everyCaseRunsWithoutAPeer() {
+        List<String> trials = List.of(
+                "pingpong:13", "stream:8", "barrier:0", "bcast:70000", "allreduce:8", "allgather:9", "alltoall:9");
+        List<String> table = table("--no-peer -n 3 --touch " + String.join(" ", trials));
+        assertThat(table.getFirst()).isEqualTo("case bytes ranks hocket ns");
+        assertThat(table.subList(1, table.size()))
+                .zipSatisfy(trials, (row, trial) -> assertThat(row).matches(trial.replace(':', ' ') + " 3 " + TIME));
+    }
+
+    @Test
+    void peerGetsTheCasesAndStandsBesideHocket(@TempDir Path folder) throws IOException {
+        Path peer = Files.writeString(folder.resolve("a peer"), """
+                #!/bin/sh
+                echo "$@" >"$0.arguments"
+                printf 'pingpong\\t8\\t2\\t123456\\tmock-mpi\\n'
+                """);
+        Files.setPosixFilePermissions(peer, PosixFilePermissions.fromString("rwx------"));
+        List<String> table = table("--memory shared pingpong:8 barrier --peer", peer.toString());
+        assertThat(folder.resolve("a peer.arguments")).hasContent("2 pingpong:8 barrier:0");
+        assertThat(table).hasSize(3).startsWith("case bytes ranks hocket ns peer ns peer peer/hocket");
+        assertThat(table.get(1)).matches("pingpong 8 2 " + TIME + " 123456 mock-mpi \\d+\\.\\d\\dx");
+        assertThat(table.get(2)).matches("barrier 0 2 " + TIME + " - - -");
+        String[] cells = table.get(1).split("x?( |$)", -1);
+        double ratio = 123456 / Double.parseDouble(cells[3]);
+        assertThat(Double.parseDouble(cells[6])).isCloseTo(ratio, within(0.01 + ratio / 100));
+    }
+
+    @Test
+    void installedPeersRunByDefault() {
+        boolean installed = Jobs.command("sh", "-c", "command -v mpicc && command -v mpiexec")
+                        .run()
+                        .status()
+                == 0;
+        String peer = "( " + TIME + " \\S+ \\d+\\.\\d\\dx)" + (installed ? "" : "?");
+        assertThat(table("--touch allreduce:1024"))
+                .hasSize(2)
+                .last()
+                .asString()
+                .matches("allreduce 1024 2 " + TIME + peer);
+    }
+
+    @Test
+    void percentilesRise() {
+        List<String> table = table("--percentiles --memory native");
+        assertThat(table).hasSize(3).startsWith("pingpong ns bytes samples p50 p90 p99 p99.9 p99.99 max");
+        assertThat(table.get(1)).matches("one-way 8 \\d+( " + TIME + "){6}");
+        assertThat(table.get(2)).matches("round-trip 8 \\d+( " + TIME + "){6}");
+        assertThat(Stream.of(table.get(2).split(" "))
+                        .skip(3)
+                        .map(Double::valueOf)
+                        .toList())
+                .isSorted();
+    }
+
+    @Test
+    void everyJmhBenchmarkRuns() {
+        String briefly = "bench --jmh -foe true -f 0 -wi 0 -i 1 -r 1ms -p bytes=1024 -p pending=100 -p kind=STRIDED";
+        JobResult result = Jobs.hocket(briefly.split(" ")).run();
+        assertThat(result.status()).as("the status of %s", result).isZero();
+        assertThat(result.lines())
+                .filteredOn(line -> line.matches("\\w+\\.\\w+ .* avgt .* ns/op"))
+                .hasSize(9);
+    }
+
+    @Test
+    void badArgumentsAreRefusedBeforeAnythingRuns() {
+        assertRefused("barrier pingpang", "no case 'pingpang'");
+        assertRefused("pingpong:1k", "'1k'");
+        assertRefused("stream:99999999999999999999", "from 0 to");
+        assertRefused("allreduce:12", "multiple of 8, not 12");
+        assertRefused("barrier:8", "cannot be 8");
+        assertRefused("-n 1 pingpong", "at least 2 ranks");
+        assertRefused("--memory disk", "'disk'");
+        assertRefused("--percentiles bcast", "not bcast");
+        assertRefused("--peer no-such-script", "no-such-script is not an executable file");
+        assertRefused("--touch --jmh", "only JMH's own");
+    }
+
+    private static void assertRefused(String arguments, String message) {
+        JobResult result = Jobs.hocket(("bench " + arguments).split(" ")).run().assertFailure(2, message);
+        assertThat(result.stdout()).isEmpty();
+        assertThat(result.stderr()).doesNotContain("done (");
+    }
+}
