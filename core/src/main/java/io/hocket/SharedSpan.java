@@ -8,8 +8,8 @@ public interface SharedSpan extends Span, AutoCloseable {
     /// Returns the memory, to read and write the elements through.
     MemorySegment memory();
 
-    /// Frees the memory, once the transfers that were started on it have finished. From now on, using the span, a
-    /// view of it or its segment throws. May be repeated.
+    /// Frees the memory. From now on, using the span, a view of it or its segment throws, and a transfer that still
+    /// needs it may fail. May be repeated.
     @Override
     void close();
 }

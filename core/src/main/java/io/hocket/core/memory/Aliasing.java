@@ -1,0 +1,68 @@
+package io.hocket.core.memory;
+
+import java.util.Arrays;
+import java.util.stream.LongStream;
+
+/// Decides whether two spans are the same memory, overlap, or are apart.
+@SuppressWarnings("ReferenceEquality") // Holders are compared by identity.
+final class Aliasing {
+    private Aliasing() {}
+
+    static boolean isPartOf(Memory part, Memory whole, long at) {
+        if (part.bytes > whole.bytes - at || !sameHolder(part, whole)) return false;
+        for (long done = 0; done < part.bytes; done += Math.min(part.runBytes(done), whole.runBytes(at + done))) {
+            if (part.locate(done) != whole.locate(at + done)) return false;
+        }
+        return true;
+    }
+
+    static boolean overlap(Memory a, Memory b) {
+        if (a.bytes == 0 || b.bytes == 0 || !sameHolder(a, b)) return false;
+        if (!touches(b.root(), a.root().locate(0), a.root().bytes)) return false;
+        if (!(a instanceof ViewMemory view)) return touches(b, a.locate(0), a.bytes);
+        long[] runs = view.sortedRuns();
+        int runCount = runs.length / 2;
+        for (long at = 0, run; at < b.bytes; at += run) {
+            run = b.runBytes(at);
+            if (touches(runs, runCount, b.locate(at), run)) return true;
+        }
+        return false;
+    }
+
+    private static boolean touches(Memory memory, long start, long bytes) {
+        if (memory instanceof ViewMemory view) {
+            long[] runs = view.sortedRuns();
+            return touches(runs, runs.length / 2, start, bytes);
+        }
+        return memory.locate(0) < start + bytes && start < memory.locate(0) + memory.bytes;
+    }
+
+    /// A range touches a run unless every run that starts before the range's end has ended by the range's start.
+    private static boolean touches(long[] runs, int runCount, long start, long bytes) {
+        int found = Arrays.binarySearch(runs, 0, runCount, start + bytes - 1);
+        int lastStarted = found >= 0 ? found : -found - 2;
+        return lastStarted >= 0 && runs[runCount + lastStarted] > start;
+    }
+
+    /// Returns the starts of a view's runs in ascending order, followed by their ends in ascending order.
+    static long[] sortRuns(Memory view) {
+        LongStream.Builder starts = LongStream.builder();
+        LongStream.Builder ends = LongStream.builder();
+        for (long at = 0, run; at < view.bytes; at += run) {
+            run = view.runBytes(at);
+            starts.add(view.locate(at));
+            ends.add(view.locate(at) + run);
+        }
+        return LongStream.concat(starts.build().sorted(), ends.build().sorted()).toArray();
+    }
+
+    private static boolean sameHolder(Memory a, Memory b) {
+        Object first = a.holder();
+        Object second = b.holder();
+        if (first != SegmentMemory.HIDDEN_ARRAY && second != SegmentMemory.HIDDEN_ARRAY) return first == second;
+        return a.root()
+                .segment()
+                .flatMap(one -> b.root().segment().flatMap(one::asOverlappingSlice))
+                .isPresent();
+    }
+}

@@ -1,0 +1,5 @@
+/// Every call to the operating system.
+@NullMarked
+package io.hocket.core.os;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,87 @@
+package io.hocket.core.reduce;
+
+import io.hocket.HocketException;
+import io.hocket.Type;
+import io.hocket.core.memory.Memory;
+import io.hocket.core.memory.Spans;
+import java.lang.reflect.Array;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/// Applies an operation to memory of any kind, for one thread at a time.
+///
+/// Operands pass through two small arrays that stay in the first-level cache. There they start at the same index,
+/// which is what the JIT needs to vectorise a loop, and one kernel serves heap, native and strided memory alike.
+@SuppressWarnings("EnumOrdinal")
+public final class Folder {
+    private static final int TILE_BYTES = Operator.MAX_WIDTH * Long.BYTES;
+
+    private record Tiles(Object left, Object right, Memory leftMemory, Memory rightMemory) {}
+
+    private final @Nullable Tiles[] tilesByType = new Tiles[Type.values().length];
+
+    /// Sets `target` to `left` combined with `right`. The target may be either operand.
+    public void fold(
+            Operator op,
+            Type type,
+            Memory left,
+            long leftAt,
+            Memory right,
+            long rightAt,
+            Memory target,
+            long targetAt,
+            long bytes) {
+        Tiles tiles = tiles(type);
+        int tileBytes = tileBytes(op, type);
+        for (long done = 0; done < bytes; done += tileBytes) {
+            int length = (int) Math.min(tileBytes, bytes - done);
+            Memory.copy(left, leftAt + done, tiles.leftMemory, 0, length);
+            Memory.copy(right, rightAt + done, tiles.rightMemory, 0, length);
+            combine(op, type, tiles, length);
+            Memory.copy(tiles.leftMemory, 0, target, targetAt + done, length);
+        }
+    }
+
+    /// Sets the start of `target` to `operands` ranges of native memory, `stride` apart, combined in that order.
+    public void foldAll(Operator op, Type type, long first, long stride, int operands, Memory target, long bytes) {
+        Tiles tiles = tiles(type);
+        int tileBytes = tileBytes(op, type);
+        for (long done = 0; done < bytes; done += tileBytes) {
+            int length = (int) Math.min(tileBytes, bytes - done);
+            tiles.leftMemory.write(0, first + done, length);
+            for (int i = 1; i < operands; i++) {
+                tiles.rightMemory.write(0, first + i * stride + done, length);
+                combine(op, type, tiles, length);
+            }
+            Memory.copy(tiles.leftMemory, 0, target, done, length);
+        }
+    }
+
+    private static void combine(Operator op, Type type, Tiles tiles, int bytes) {
+        try {
+            op.combine(tiles.left, tiles.right, bytes >> Integer.numberOfTrailingZeros(type.bytes()));
+        } catch (RuntimeException | Error e) {
+            // This may be any thread in the middle of other work, so the failure must go to the call it belongs to.
+            throw new HocketException("the operation " + op + " threw " + e, e);
+        }
+    }
+
+    private static int tileBytes(Operator op, Type type) {
+        return op.width() == 1 ? TILE_BYTES : TILE_BYTES - TILE_BYTES % (op.width() * type.bytes());
+    }
+
+    private Tiles tiles(Type type) {
+        Tiles tiles = tilesByType[type.ordinal()];
+        return tiles != null ? tiles : createTiles(type);
+    }
+
+    private Tiles createTiles(Type type) {
+        Class<?> element = Class.forPrimitiveName(type.name().toLowerCase(Locale.ROOT));
+        int length = TILE_BYTES / type.bytes();
+        Object left = Array.newInstance(element, length);
+        Object right = Array.newInstance(element, length);
+        Tiles tiles = new Tiles(left, right, Spans.ofArray(left, length, type), Spans.ofArray(right, length, type));
+        tilesByType[type.ordinal()] = tiles;
+        return tiles;
+    }
+}

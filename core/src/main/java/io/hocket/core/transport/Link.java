@@ -1,0 +1,44 @@
+package io.hocket.core.transport;
+
+/// Frames to and from one peer: reliable, in order, and never blocking.
+///
+/// A frame is three header words, which the transport does not interpret, and a payload. Payloads are written and
+/// read in place, by address.
+public interface Link {
+    /// The answer of [#claim] under back pressure.
+    long NO_ROOM = 0;
+    /// No link has a smaller [#maxPayloadBytes].
+    int MIN_PAYLOAD_LIMIT = 4096;
+
+    int maxPayloadBytes();
+
+    /// Returns where to write the next frame's payload, or [#NO_ROOM] until the peer releases some frames. A claim
+    /// that is not published is forgotten.
+    long claim(int payloadBytes);
+
+    /// Sends the claimed frame.
+    void publish(long first, long second, long third, int payloadBytes);
+
+    /// Returns whether a frame has arrived. It stays the current frame until it is released.
+    boolean poll();
+
+    /// Returns header word 0, 1 or 2 of the current frame.
+    long header(int word);
+
+    int payloadBytes();
+
+    long payloadAddress();
+
+    /// Gives the current frame's space back to the peer.
+    void release();
+
+    /// Returns the address of a range in a block that the peer allocated. It is valid until the transport closes.
+    long reach(long location, long bytes);
+
+    /// Rings the peer's bell.
+    void wake();
+
+    /// Returns whether the peer has announced that it is leaving; all that it published before can then be polled.
+    /// Any thread may ask.
+    boolean isLeaving();
+}
