@@ -10,14 +10,15 @@ import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Set;
 import javax.lang.model.SourceVersion;
 
 /// Short texts that change when the things they stand for do.
 final class Fingerprint {
     private static final int BYTES = 16;
-    private static final int MAX_PACKAGE_DEPTH = 32;
 
     private Fingerprint() {}
 
@@ -34,21 +35,22 @@ final class Fingerprint {
     }
 
     /// Goes by the size and time of each jar and class file, because reading them all would slow every start.
-    static String ofClassPath(List<String> entries) {
+    static String ofClassPath(List<String> entries) throws IOException {
         List<String> stamps = new ArrayList<>();
-        for (String entry : entries) stamp(new File(entry).getAbsoluteFile(), 0, stamps);
+        Set<File> visited = new HashSet<>();
+        for (String entry : entries) stamp(new File(entry).getAbsoluteFile(), visited, stamps);
         return of(stamps);
     }
 
-    private static void stamp(File file, int depth, List<String> stamps) {
+    private static void stamp(File file, Set<File> visited, List<String> stamps) throws IOException {
         File[] children = file.listFiles();
         if (children == null) {
             stamps.addAll(List.of(file.getPath(), Long.toString(file.length()), Long.toString(file.lastModified())));
-        } else if (depth < MAX_PACKAGE_DEPTH) {
+        } else if (visited.add(file.getCanonicalFile())) { // Links can form a cycle.
             Arrays.sort(children);
             for (File child : children) {
                 boolean isPackage = SourceVersion.isIdentifier(child.getName()) && child.isDirectory();
-                if (isPackage || child.getName().endsWith(".class")) stamp(child, depth + 1, stamps);
+                if (isPackage || child.getName().endsWith(".class")) stamp(child, visited, stamps);
             }
         }
     }

@@ -11,6 +11,7 @@ import java.nio.file.attribute.FileTime;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.Properties;
@@ -57,7 +58,7 @@ final class SourceCache {
         }
     }
 
-    private static String key(SourceProgram program) {
+    private static String key(SourceProgram program) throws IOException {
         List<String> words = new ArrayList<>(program.compilerOptions());
         words.add(Runtime.version().toString());
         words.add(program.file().toString());
@@ -65,7 +66,7 @@ final class SourceCache {
         words.add(Fingerprint.ofClassPath(program.classPath()));
         // A new file in the same package can hide an imported class.
         String[] siblings = program.folder().toFile().list((_, name) -> name.endsWith(".java"));
-        if (siblings != null) List.of(siblings).stream().sorted().forEach(words::add);
+        if (siblings != null) Arrays.stream(siblings).sorted().forEach(words::add);
         return Fingerprint.of(words);
     }
 
