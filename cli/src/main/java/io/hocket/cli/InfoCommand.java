@@ -2,6 +2,7 @@ package io.hocket.cli;
 
 import io.hocket.core.Component;
 import io.hocket.core.Setting;
+import io.hocket.core.transport.TransportProvider;
 import io.hocket.runtime.launch.Launcher;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -27,6 +28,8 @@ final class InfoCommand implements Runnable {
     @Override
     public void run() {
         Settings.apply(given);
+        printComponents(
+                "Transports", TransportProvider.class, TransportProvider.CHOICE, "the first that is usable is used");
         printComponents("Launchers", Launcher.class, Launcher.CHOICE, "the first that started the process is used");
         System.out.println("Settings (-Dhocket.some.name=VALUE, or HOCKET_SOME_NAME in the environment)");
         for (Setting<?> setting : Settings.all()) {

@@ -4,6 +4,7 @@ import io.hocket.HocketException;
 import io.hocket.core.Component;
 import io.hocket.core.Configurable;
 import io.hocket.core.Setting;
+import io.hocket.core.transport.TransportProvider;
 import io.hocket.runtime.launch.Launcher;
 import java.util.Comparator;
 import java.util.List;
@@ -33,6 +34,7 @@ final class Settings {
         try {
             settings.forEach(Setting::get);
             Component.candidates(Launcher.class, Launcher.CHOICE);
+            Component.candidates(TransportProvider.class, TransportProvider.CHOICE);
         } catch (HocketException invalid) {
             throw new UsageException(String.valueOf(invalid.getMessage()));
         }

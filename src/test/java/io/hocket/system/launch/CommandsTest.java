@@ -42,6 +42,7 @@ class CommandsTest {
     void infoShowsComponentsAndEverySetting() {
         String info = output("info", "-Dhocket.launcher=singleton");
         assertThat(info)
+                .startsWith("Transports")
                 .containsPattern("hocket +priority 100 +left out")
                 .containsPattern("singleton +priority +0 +chosen")
                 .contains("hocket.launcher = singleton (default: auto)");
