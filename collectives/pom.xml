@@ -10,6 +10,11 @@
   <artifactId>hocket-collectives</artifactId>
   <description>Collective algorithms, and the choice among them</description>
 
+  <properties>
+    <!-- The hot paths compare threads, links and spans by identity on purpose. -->
+    <errorprone.module>-Xep:ReferenceEquality:OFF</errorprone.module>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.hocket</groupId>

@@ -9,4 +9,9 @@
   </parent>
   <artifactId>hocket-core</artifactId>
   <description>The public API, the transport contract, matching, progress and Linux calls</description>
+
+  <properties>
+    <!-- The hot paths compare threads, links and spans by identity, and waiting yields, on purpose. -->
+    <errorprone.module>-Xep:ReferenceEquality:OFF -Xep:ThreadPriorityCheck:OFF</errorprone.module>
+  </properties>
 </project>

@@ -10,6 +10,11 @@
   <artifactId>hocket-transport-shm</artifactId>
   <description>Bytes between two ranks on one host</description>
 
+  <properties>
+    <!-- The hot paths compare threads, links and spans by identity on purpose. -->
+    <errorprone.module>-Xep:ReferenceEquality:OFF</errorprone.module>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.hocket</groupId>

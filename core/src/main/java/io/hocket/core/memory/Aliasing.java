@@ -4,7 +4,6 @@ import java.util.Arrays;
 import java.util.stream.LongStream;
 
 /// Decides whether two spans are the same memory, overlap, or are apart.
-@SuppressWarnings("ReferenceEquality") // Holders are compared by identity.
 final class Aliasing {
     private Aliasing() {}
 

@@ -11,7 +11,7 @@ public abstract sealed class Memory implements Span permits ArrayMemory, Segment
     public static final long NOT_SHARED = -1;
 
     /// A copy holds off safepoints, so a long one is made in pieces.
-    private static final long COPY_PIECE_BYTES = 4 << 20;
+    public static final long COPY_PIECE_BYTES = 4 << 20;
 
     final Type type;
     final long count;

@@ -26,7 +26,6 @@ abstract sealed class ViewMemory extends Memory permits StridedMemory, IndexedMe
     /// Copies each run from `other` if `inward`, and else to it.
     abstract void copyRuns(long at, Memory other, long otherAt, long length, boolean inward);
 
-    @SuppressWarnings("ReferenceEquality")
     final void copyRun(long parentAt, Memory other, long otherAt, long length, boolean inward) {
         if (other == Native.MEMORY) {
             if (inward) parent.write(parentAt, otherAt, length);

@@ -13,7 +13,7 @@ public interface Link {
     int maxPayloadBytes();
 
     /// Returns where to write the next frame's payload, or [#NO_ROOM] until the peer releases some frames. A claim
-    /// that is not published is forgotten.
+    /// that is not published is forgotten. Only a link's first claim can throw, if there is no memory for the link.
     long claim(int payloadBytes);
 
     /// Sends the claimed frame.

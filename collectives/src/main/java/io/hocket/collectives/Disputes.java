@@ -1,0 +1,110 @@
+package io.hocket.collectives;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.hocket.Blocks;
+import io.hocket.HocketException;
+import io.hocket.Type;
+import io.hocket.collectives.plan.Collective;
+import io.hocket.core.memory.Native;
+import io.hocket.core.memory.Spans;
+import org.jspecify.annotations.Nullable;
+
+/// Finds and explains disagreements between ranks, through the collective area.
+///
+/// A call with per-rank counts posts what it will send to each rank, and each checks that against what it expects.
+/// After that round, or one whose stamps differ, comes a round of statements in words, so that every rank can report
+/// both sides.
+@SuppressWarnings("EnumOrdinal") // All ranks run the same build.
+final class Disputes {
+    private static final int STATEMENT_BYTES = 1000;
+    private static final int TYPE_BITS = 4;
+
+    private Disputes() {}
+
+    static void postCounts(Board board, long signature, Call call) {
+        long table = board.nextPayload(tableBytes(board));
+        for (int member = 0; member < board.size(); member++) {
+            Native.putLong(table + (long) member * Long.BYTES, amount(sentTo(call, member), call.type));
+        }
+        board.post(signature);
+    }
+
+    /// Returns how another rank's counts differ from this one's, or an empty string.
+    static String compareCounts(Board board, Call call) {
+        long bytes = tableBytes(board);
+        long column = board.firstPayload(bytes) + (long) board.rank() * Long.BYTES;
+        for (int member = 0; member < board.size(); member++) {
+            long offered = Native.getLong(column + member * board.payloadStride(bytes));
+            long expected = amount(expectedFrom(call, member), call.type);
+            if (offered != expected) {
+                return "in %s, rank %d has %s for rank %d, which expects %s"
+                        .formatted(call.describe(), member, describe(offered), board.rank(), describe(expected));
+            }
+        }
+        return "";
+    }
+
+    private static long tableBytes(Board board) {
+        return (long) board.size() * Long.BYTES;
+    }
+
+    private static long sentTo(Call call, int member) {
+        boolean onlyToRoot = call.collective == Collective.GATHER;
+        return share(call.in == null ? 0 : call.count, call.inBlocks, member, onlyToRoot && member != call.root);
+    }
+
+    private static long expectedFrom(Call call, int member) {
+        boolean onlyFromRoot = call.collective == Collective.SCATTER;
+        return share(call.out == null ? 0 : call.count, call.outBlocks, member, onlyFromRoot && member != call.root);
+    }
+
+    private static long share(long own, @Nullable Blocks blocks, int member, boolean none) {
+        return none ? 0 : blocks == null ? own : blocks.count(member);
+    }
+
+    private static long amount(long count, Type type) {
+        return count == 0 ? 0 : count << TYPE_BITS | type.ordinal();
+    }
+
+    private static String describe(long amount) {
+        Type type = Type.values()[(int) amount & ((1 << TYPE_BITS) - 1)];
+        return amount == 0 ? "0 elements" : (amount >>> TYPE_BITS) + " " + type + " elements";
+    }
+
+    /// Starts the round of statements. The signature is the statement's length, so the ranks "agree" if all are empty.
+    static void postStatement(Board board, String statement) {
+        int length = 0;
+        long address = board.nextPayload(STATEMENT_BYTES);
+        if (!statement.isEmpty()) {
+            byte[] text = statement.getBytes(UTF_8);
+            length = Math.min(text.length, STATEMENT_BYTES);
+            Spans.ofArray(text, length, Type.BYTE).read(0, address + Long.BYTES, length);
+        }
+        Native.putLong(address, length);
+        board.post(length);
+    }
+
+    /// Returns the failure that the round of statements shows, or null.
+    ///
+    /// @param dissenter the rank whose stamp differed in the round before, if any
+    static @Nullable HocketException verdict(Board board, int dissenter) {
+        int rank = board.rank();
+        if (dissenter != Board.NOBODY) {
+            return new HocketException("the ranks disagree on a collective: rank %d called %s, but rank %d called %s"
+                    .formatted(rank, statement(board, rank), dissenter, statement(board, dissenter)));
+        }
+        String complaint = statement(board, rank);
+        if (complaint.isEmpty() && board.dissenter() != Board.NOBODY) complaint = statement(board, board.dissenter());
+        return complaint.isEmpty() ? null : new HocketException("the ranks disagree on a collective: " + complaint);
+    }
+
+    private static String statement(Board board, int member) {
+        long address = board.firstPayload(STATEMENT_BYTES) + member * board.payloadStride(STATEMENT_BYTES);
+        int length = (int) Native.getLong(address);
+        if (length == 0) return "";
+        byte[] text = new byte[length];
+        Spans.ofArray(text, length, Type.BYTE).write(0, address + Long.BYTES, length);
+        return new String(text, UTF_8);
+    }
+}

@@ -1,0 +1,56 @@
+package io.hocket.runtime;
+
+import io.hocket.Hocket;
+import io.hocket.HocketException;
+import io.hocket.Job;
+import io.hocket.core.Component;
+import io.hocket.core.Configurable;
+import io.hocket.core.JobProvider;
+import io.hocket.core.Setting;
+import io.hocket.core.transport.TransportProvider;
+import io.hocket.runtime.launch.Launcher;
+import io.hocket.runtime.launch.Membership;
+import java.util.List;
+
+/// What [Hocket] calls.
+public final class RuntimeProvider implements JobProvider, Configurable {
+    @Override
+    public Job join() {
+        return joinJob();
+    }
+
+    @Override
+    public void run(Hocket.Body body) {
+        JoinedJob job = joinJob();
+        try {
+            body.run(job.world());
+        } catch (Throwable failure) {
+            job.fail(failure);
+            if (failure instanceof RuntimeException unchecked) throw unchecked;
+            if (failure instanceof Error error) throw error;
+            if (failure instanceof InterruptedException) Thread.currentThread().interrupt();
+            throw new HocketException("rank " + job.world().rank() + " failed: " + failure, failure);
+        }
+        job.close();
+    }
+
+    private static JoinedJob joinJob() {
+        Membership membership = Component.candidates(Launcher.class, Launcher.CHOICE).stream()
+                .filter(Launcher::isPresent)
+                .findFirst()
+                .orElseThrow(() -> new HocketException("this process was not started by the launcher that %s names (%s)"
+                        .formatted(Launcher.CHOICE.name(), Launcher.CHOICE.get())))
+                .join();
+        try {
+            return WireUp.join(membership);
+        } catch (RuntimeException | Error failure) {
+            membership.fail(failure);
+            throw failure;
+        }
+    }
+
+    @Override
+    public List<Setting<?>> settings() {
+        return List.of(Launcher.CHOICE, TransportProvider.CHOICE, WireUp.UNEXPECTED_BYTES);
+    }
+}

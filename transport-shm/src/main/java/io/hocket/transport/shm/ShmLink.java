@@ -1,0 +1,159 @@
+package io.hocket.transport.shm;
+
+import io.hocket.HocketException;
+import io.hocket.core.memory.Native;
+import io.hocket.core.transport.Doorbell;
+import io.hocket.core.transport.Link;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/// The two ends that this process has of a pair of [Ring]s. Each ring comes to be when its sender first needs it.
+final class ShmLink implements Link {
+    private final ShmTransport transport;
+    private final BackFile peer;
+    private final Doorbell peerBell;
+    private final long ownBase;
+    private final long peerBase;
+    private final int maxPayloadBytes;
+
+    private @Nullable Staging staging;
+    private long outRing;
+    private long outSlot;
+    private long outEnd;
+    private long tail;
+    private long tailLimit;
+    private long stagedOffset;
+
+    private long inRing;
+    private long inSlot;
+    private long inEnd;
+    private long head;
+    private int inPayloadBytes;
+
+    ShmLink(ShmTransport transport, BackFile own, BackFile peer) {
+        this.transport = transport;
+        this.peer = peer;
+        this.peerBell = peer.doorbell();
+        this.ownBase = own.base();
+        this.peerBase = peer.base();
+        this.maxPayloadBytes = own.layout().blockBytes();
+        // Until the peer sends, poll reads a word that stays zero, and so needs no branch for that case.
+        this.inSlot = ownBase + Layout.DOORBELL_OFFSET - Long.BYTES;
+    }
+
+    @Override
+    public int maxPayloadBytes() {
+        return maxPayloadBytes;
+    }
+
+    @Override
+    public long claim(int payloadBytes) {
+        if (tail == tailLimit && !findRoom()) return NO_ROOM;
+        if (payloadBytes <= Ring.INLINE_BYTES) return outSlot + Ring.PAYLOAD_OFFSET;
+        stagedOffset = Objects.requireNonNull(staging).carve(payloadBytes, tail);
+        return stagedOffset == Staging.FULL ? NO_ROOM : ownBase + stagedOffset;
+    }
+
+    @Override
+    public void publish(long first, long second, long third, int payloadBytes) {
+        long slot = outSlot;
+        long frames = tail + 1;
+        if (payloadBytes > Ring.INLINE_BYTES) Native.putLong(slot + Ring.PAYLOAD_OFFSET, stagedOffset);
+        Native.putLong(slot + Ring.HEADER_OFFSET, first);
+        Native.putLong(slot + Ring.HEADER_OFFSET + Long.BYTES, second);
+        Native.putLong(slot + Ring.HEADER_OFFSET + 2 * Long.BYTES, third);
+        Native.putLongRelease(slot, (long) payloadBytes << 32 | (frames & 0xffffffffL)); // Pairs with poll.
+        tail = frames;
+        slot += Ring.SLOT_BYTES;
+        outSlot = slot == outEnd ? outRing + Ring.SLOTS_OFFSET : slot;
+        peerBell.ring();
+    }
+
+    @Override
+    public boolean poll() {
+        long stamp = Native.getLongAcquire(inSlot);
+        if ((int) stamp != (int) (head + 1)) return false;
+        inPayloadBytes = (int) (stamp >>> 32);
+        return true;
+    }
+
+    @Override
+    public long header(int word) {
+        return Native.getLong(inSlot + Ring.HEADER_OFFSET + (long) word * Long.BYTES);
+    }
+
+    @Override
+    public int payloadBytes() {
+        return inPayloadBytes;
+    }
+
+    @Override
+    public long payloadAddress() {
+        long inline = inSlot + Ring.PAYLOAD_OFFSET;
+        return inPayloadBytes <= Ring.INLINE_BYTES ? inline : peerBase + Native.getLong(inline);
+    }
+
+    @Override
+    public void release() {
+        long slot = inSlot + Ring.SLOT_BYTES;
+        inSlot = slot == inEnd ? inRing + Ring.SLOTS_OFFSET : slot;
+        Native.putLongRelease(inRing + Ring.HEAD_OFFSET, ++head); // Pairs with findRoom and Staging.reclaim.
+        peerBell.ring();
+    }
+
+    @Override
+    public long reach(long location, long bytes) {
+        return peer.heapAddress(location, bytes);
+    }
+
+    @Override
+    public void wake() {
+        peerBell.ring();
+    }
+
+    @Override
+    public boolean isLeaving() {
+        return Native.getLongAcquire(peerBase + Layout.LEAVING_OFFSET) != 0;
+    }
+
+    /// Reads the receiver's cache line, so it is called only when the ring seems full.
+    private boolean findRoom() {
+        if (outRing == 0) openOutbound();
+        tailLimit = Native.getLongAcquire(outRing + Ring.HEAD_OFFSET) + Ring.slots((int) (outEnd - outRing));
+        return tail < tailLimit;
+    }
+
+    private void openOutbound() {
+        BackFile own = transport.file();
+        int index = transport.reserveRing();
+        long ring = ownBase + own.layout().ringAt(index);
+        staging = new Staging(transport.pool(), ring + Ring.HEAD_OFFSET);
+        enterInDirectory(own.token() | index);
+        outRing = ring;
+        outSlot = outRing + Ring.SLOTS_OFFSET;
+        outEnd = outRing + own.layout().ringBytes();
+    }
+
+    private void enterInDirectory(long entry) {
+        int limit = peer.layout().maxRings();
+        for (int i = 0; i < limit; i++) {
+            if (Native.compareAndSetLong(peerBase + Layout.DIRECTORY_OFFSET + (long) i * Long.BYTES, 0, entry)) return;
+        }
+        throw new HocketException("a peer already receives from " + limit + " processes, which is its limit");
+    }
+
+    void openInbound(int ringIndex) {
+        inRing = peerBase + peer.layout().ringAt(ringIndex);
+        inEnd = inRing + peer.layout().ringBytes();
+        inSlot = inRing + Ring.SLOTS_OFFSET;
+    }
+
+    /// Like [#poll], for a thread that does not own the link: it writes nothing, and may be wrong either way.
+    boolean seemsToHaveFrame() {
+        return (int) Native.getLongAcquire(inSlot) == (int) (head + 1);
+    }
+
+    BackFile peer() {
+        return peer;
+    }
+}
