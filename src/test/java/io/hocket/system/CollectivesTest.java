@@ -85,7 +85,9 @@ class CollectivesTest {
     private static Jobs job(int ranks, Class<?> main, String algorithm) {
         Jobs job = Jobs.of(ranks, main, Long.toString(SEED + ranks + algorithm.hashCode()));
         job.options("-Xmx256m");
-        return algorithm.equals(DEFAULT) ? job : job.options("-Dhocket.collectives.algorithm=" + algorithm);
+        if (algorithm.equals(DEFAULT)) return job;
+        // These many short jobs would spend most of their time in the optimising compiler.
+        return job.options("-Dhocket.collectives.algorithm=" + algorithm, "-XX:TieredStopAtLevel=1");
     }
 
     static void assertPasses(Jobs job) {

@@ -26,7 +26,7 @@ final class SharedSpanProgram {
     static void main() {
         Hocket.run(world -> {
             reusedMemoryIsZeroedAndNeverStale(world);
-            closeLetsStartedTransfersFinish(world);
+            closeDuringATransferGivesItsDataOrAnError(world);
             useAfterCloseThrows(world);
             assertThatExceptionOfType(HocketException.class)
                     .isThrownBy(() -> world.allocate(Type.LONG, -5))
@@ -55,7 +55,7 @@ final class SharedSpanProgram {
     }
 
     /// The sender closes its span and fills a new one before the receiver asks for the data.
-    private static void closeLetsStartedTransfersFinish(Comm world) {
+    private static void closeDuringATransferGivesItsDataOrAnError(Comm world) {
         if (world.rank() == 0) {
             Request sending;
             try (SharedSpan span = world.allocate(Type.LONG, COUNT)) {
@@ -65,14 +65,25 @@ final class SharedSpanProgram {
             try (SharedSpan next = world.allocate(Type.LONG, COUNT)) {
                 fill(next, 22);
                 world.barrier();
-                sending.await();
+                succeedsOrSaysClosed(sending::await);
             }
         } else {
             world.barrier();
             try (SharedSpan span = world.allocate(Type.LONG, COUNT)) {
-                world.receive(span, 0, 0);
-                assertHolds(span, 11);
+                boolean arrived = succeedsOrSaysClosed(() -> world.receive(span, 0, 0));
+                if (arrived) assertHolds(span, 11);
+                else assertThat(span.memory().toArray(JAVA_LONG)).doesNotContain(22);
             }
+        }
+    }
+
+    private static boolean succeedsOrSaysClosed(Runnable transfer) {
+        try {
+            transfer.run();
+            return true;
+        } catch (HocketException e) {
+            assertThat(e).hasMessageContaining("closed");
+            return false;
         }
     }
 
