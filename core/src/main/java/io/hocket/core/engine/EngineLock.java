@@ -85,7 +85,11 @@ public final class EngineLock {
             turnsInARow = 0;
         } else if (++turnsInARow >= TURNS_TO_EARN_LEASE && leasing && !shared.hasQueuedThreads()) {
             if (lastLease.holder != me) lastLease = new Lease(me);
-            LEASE.setRelease(this, lastLease);
+            Lease granted = lastLease;
+            granted.inside = true;
+            LEASE.setRelease(this, granted);
+            shared.unlock();
+            return granted;
         }
         return NONE;
     }

@@ -1,0 +1,134 @@
+package io.hocket.collectives;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.hocket.Op;
+import io.hocket.Span;
+import io.hocket.Type;
+import io.hocket.collectives.plan.Collective;
+import io.hocket.core.memory.Memory;
+import io.hocket.core.reduce.Folder;
+import io.hocket.core.reduce.Operator;
+import java.lang.foreign.Arena;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/// Plays every rank of a collective area on one thread, in a seeded order in which ranks run ahead of each other as
+/// far as the protocol lets them, and compares with serial results.
+class BoardSimulationTest {
+    /// Neither commutative nor associative, so only rank order gives the serial result.
+    private static final Operator HASH = Operator.checked(Op.ofInts("hash", false, (a, b) -> a * 31 + b), Type.INT, 1);
+
+    /// @param dissenter a rank that calls with another root, or -1
+    private record Round(Collective collective, int root, int count, int dissenter) {}
+
+    private final Folder folder = new Folder();
+
+    @ParameterizedTest(name = "{0} ranks, which is the seed too")
+    @ValueSource(ints = {1, 2, 3, 4, 5, 8, 17, 64, 333, 1024})
+    void everyCollectiveTakesOneRoundAndGivesTheSerialResult(int size) {
+        Random random = new Random(size);
+        List<Round> rounds = new ArrayList<>();
+        for (int repeat = 0; repeat < Math.max(1, 60 / size); repeat++) {
+            for (Collective collective : Collective.values()) {
+                long most = Board.capacityBytes(size) / BoardAlgorithm.postedBytes(collective, size, Integer.BYTES);
+                int count = random.nextInt(1 + (int) Math.min(most, size < 20 && random.nextBoolean() ? 3000 : 3));
+                rounds.add(
+                        new Round(collective, random.nextInt(size), collective == Collective.BARRIER ? 0 : count, -1));
+            }
+            if (size > 1) rounds.add(new Round(Collective.BROADCAST, 0, 1, random.nextInt(size)));
+        }
+        try (Arena arena = Arena.ofConfined()) {
+            long area = arena.allocate(Board.bytesFor(size), 4096).address();
+            List<Board> running = new ArrayList<>();
+            for (int rank = 0; rank < size; rank++) running.add(new Board(area, rank, size));
+            int[] posted = new int[size];
+            int[] finished = new int[size];
+            while (!running.isEmpty()) {
+                Board board = running.get(random.nextInt(running.size()));
+                int rank = board.rank();
+                int number = finished[rank];
+                if (posted[rank] == number) {
+                    post(board, rounds.get(number), number);
+                    posted[rank]++;
+                } else if (board.hasMet()) {
+                    assertThat(IntStream.of(posted).min().orElseThrow()).isGreaterThan(number);
+                    check(board, rounds.get(number), number);
+                    if (++finished[rank] == rounds.size()) running.remove(board);
+                }
+            }
+        }
+    }
+
+    private static void post(Board board, Round round, int number) {
+        long bytes = postedBytes(board, round);
+        int[] input = IntStream.range(0, (int) bytes / 4)
+                .map(i -> value(number, board.rank(), i))
+                .toArray();
+        int root = board.rank() == round.dissenter ? 1 : round.root;
+        long signature = Signature.of(round.collective, Type.INT, round.count, bytes > 8, root, 0, 0);
+        BoardAlgorithm.post(board, signature, Memory.readable(Span.of(input)), round.count, bytes);
+    }
+
+    private void check(Board board, Round round, int number) {
+        int rank = board.rank();
+        if (round.dissenter >= 0) {
+            assertThat(board.dissenter())
+                    .isNotNegative()
+                    .matches(other -> (other == round.dissenter) != (rank == round.dissenter));
+            return;
+        }
+        assertThat(board.dissenter()).isEqualTo(Board.NOBODY);
+        int n = round.count;
+        int size = board.size();
+        int[] expected = switch (round.collective) {
+            case BARRIER, BROADCAST ->
+                IntStream.range(0, n).map(i -> value(number, round.root, i)).toArray();
+            case SCATTER ->
+                IntStream.range(0, n)
+                        .map(i -> value(number, round.root, rank * n + i))
+                        .toArray();
+            case GATHER, ALL_GATHER ->
+                IntStream.range(0, n * size)
+                        .map(i -> value(number, i / n, i % n))
+                        .toArray();
+            case ALL_TO_ALL ->
+                IntStream.range(0, n * size)
+                        .map(i -> value(number, i / n, rank * n + i % n))
+                        .toArray();
+            case REDUCE, ALL_REDUCE -> folded(number, size, 0, n);
+            case REDUCE_SCATTER -> folded(number, size, rank * n, n);
+            case SCAN -> folded(number, rank + 1, 0, n);
+            case EXCLUSIVE_SCAN -> folded(number, rank, 0, n);
+        };
+        String name = round.collective.name();
+        Operator op = name.contains("REDUCE") || name.contains("SCAN") ? HASH : null;
+        int[] output = new int[expected.length];
+        Memory out = Memory.writable(Span.of(output));
+        BoardAlgorithm.collect(board, folder, round.collective, out, op, round.root, n * 4L, postedBytes(board, round));
+        assertThat(Arrays.mismatch(output, expected))
+                .as("%s on rank %d", round, rank)
+                .isEqualTo(-1);
+    }
+
+    private static int[] folded(int number, int ranks, int from, int count) {
+        return IntStream.range(from, from + count)
+                .map(i -> IntStream.range(0, ranks)
+                        .map(rank -> value(number, rank, i))
+                        .reduce(0, (a, b) -> a * 31 + b))
+                .toArray();
+    }
+
+    private static long postedBytes(Board board, Round round) {
+        return BoardAlgorithm.postedBytes(round.collective, board.size(), round.count * 4L);
+    }
+
+    private static int value(int round, int rank, int index) {
+        return (round * 1031 + rank) * 100_003 + index + 1;
+    }
+}
