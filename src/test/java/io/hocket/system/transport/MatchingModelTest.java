@@ -34,6 +34,7 @@ class MatchingModelTest {
 
     private record Sent(int source, int tag, int id, int count, Request request) {}
 
+    @SuppressWarnings("ArrayRecordComponent") // Two receives are equal only if they have the same buffer.
     private record Posted(int source, int tag, int[] buffer, Request request) {
         boolean takes(Sent sent) {
             return wants(source, tag, sent);
@@ -84,12 +85,15 @@ class MatchingModelTest {
         finish(markers.getFirst().startReceive(Span.of(new int[0]), source, MARKER_TAG), marker);
 
         Sent sent = new Sent(source, tag, id, data.length, request);
-        posted.stream().filter(receive -> receive.takes(sent)).findFirst().ifPresentOrElse(
-                receive -> {
-                    posted.remove(receive);
-                    expectMatch(sent, receive);
-                },
-                () -> unexpected.add(sent));
+        posted.stream()
+                .filter(receive -> receive.takes(sent))
+                .findFirst()
+                .ifPresentOrElse(
+                        receive -> {
+                            posted.remove(receive);
+                            expectMatch(sent, receive);
+                        },
+                        () -> unexpected.add(sent));
     }
 
     private void receive(Random random) {
@@ -97,12 +101,15 @@ class MatchingModelTest {
         int tag = random.nextInt(-1, TAGS);
         int[] buffer = new int[COUNTS[COUNTS.length - 1]];
         Posted receive = new Posted(source, tag, buffer, ranks.getFirst().startReceive(Span.of(buffer), source, tag));
-        unexpected.stream().filter(receive::takes).findFirst().ifPresentOrElse(
-                sent -> {
-                    unexpected.remove(sent);
-                    expectMatch(sent, receive);
-                },
-                () -> posted.add(receive));
+        unexpected.stream()
+                .filter(receive::takes)
+                .findFirst()
+                .ifPresentOrElse(
+                        sent -> {
+                            unexpected.remove(sent);
+                            expectMatch(sent, receive);
+                        },
+                        () -> posted.add(receive));
     }
 
     private void probe(Random random) {
@@ -156,7 +163,9 @@ class MatchingModelTest {
     }
 
     private void start(long budgetBytes) {
-        List<Transport> transports = IntStream.range(0, RANKS).mapToObj(rank -> new ShmProvider().open(RANKS)).toList();
+        List<Transport> transports = IntStream.range(0, RANKS)
+                .mapToObj(rank -> new ShmProvider().open(RANKS))
+                .toList();
         toClose.addAll(transports);
         for (int rank = 0; rank < RANKS; rank++) {
             Transport own = transports.get(rank);
