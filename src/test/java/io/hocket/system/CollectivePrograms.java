@@ -9,20 +9,19 @@ import io.hocket.Request;
 import io.hocket.Span;
 import io.hocket.system.CollectiveCall.Form;
 import java.io.IOException;
+import java.nio.file.FileStore;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
-import java.util.stream.LongStream;
 
 /// The programs that [CollectivesTest] launches. Each takes a seed.
 final class CollectivePrograms {
@@ -231,36 +230,23 @@ final class CollectivePrograms {
         }
     }
 
-    /// Runs every collective, and prints how much shared memory the ranks have mapped between them.
+    /// Runs every collective, and prints how much shared memory is then in use.
     static final class Crowd {
         static void main(String[] args) {
             SplittableRandom agreed = new SplittableRandom(Long.parseLong(args[0]));
             Hocket.run(world -> {
                 CollectiveCall.runEveryForm(world, 8, agreed);
                 CollectiveCall.runEveryForm(world, 256 * KIB, agreed);
-                Map<Long, Long> extents = new HashMap<>();
-                for (long[] files : world.gatherObjects(long[].class, mappedFiles(), 0)) {
-                    for (int i = 0; i < files.length; i += 2) extents.merge(files[i], files[i + 1], Math::max);
-                }
-                long bytes =
-                        extents.values().stream().mapToLong(Long::longValue).sum();
-                if (world.rank() == 0) System.out.println(bytes);
+                world.barrier();
+                if (world.rank() == 0) System.out.println(sharedMemoryInUse());
+                world.barrier();
             });
         }
 
-        /// Returns pairs of a file's inode and the end of a mapping in it. Back files have no names to list.
-        private static long[] mappedFiles() throws IOException {
-            return Files.readAllLines(Path.of("/proc/self/maps")).stream()
-                    .filter(line -> line.contains(" /dev/shm/"))
-                    .map(line -> line.split(" +"))
-                    .flatMapToLong(fields -> LongStream.of(Long.parseLong(fields[4]), endInFile(fields[0], fields[2])))
-                    .toArray();
-        }
-
-        private static long endInFile(String addresses, String offset) {
-            int dash = addresses.indexOf('-');
-            long length = Long.parseLong(addresses.substring(dash + 1), 16) - Long.parseLong(addresses, 0, dash, 16);
-            return Long.parseLong(offset, 16) + length;
+        /// Asks the file system, because back files have no names and are mapped far beyond what they hold.
+        static long sharedMemoryInUse() throws IOException {
+            FileStore store = Files.getFileStore(Path.of("/dev/shm"));
+            return store.getTotalSpace() - store.getUnallocatedSpace();
         }
     }
 }

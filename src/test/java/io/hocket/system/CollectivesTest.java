@@ -2,6 +2,7 @@ package io.hocket.system;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -64,7 +65,7 @@ class CollectivesTest {
 
     /// Where the system lets users mount, the job also gets a `/dev/shm` of its own that holds no more.
     @Test
-    void sixtyFourRanksFitIn64MiBOfSharedMemory() {
+    void sixtyFourRanksFitIn64MiBOfSharedMemory() throws IOException {
         List<String> confined =
                 List.of("unshare", "-Urm", "sh", "-c", "mount -t tmpfs -o size=64m tmpfs /dev/shm && \"$@\"", "sh");
         // Through env, so that a missing unshare is a status too.
@@ -73,9 +74,10 @@ class CollectivesTest {
         List<String> run = new ArrayList<>(List.of(Jobs.SCRIPT.toString(), "run", "-n", "64", "-Xmx64m"));
         run.addAll(List.of("-XX:TieredStopAtLevel=1", "-cp", Jobs.classPathOf(main), main.getName(), "" + SEED));
 
-        String mapped = output(command(mayMount ? confined : List.of(), run).timeout(Duration.ofMinutes(4)));
+        long before = mayMount ? 0 : CollectivePrograms.Crowd.sharedMemoryInUse();
+        String during = output(command(mayMount ? confined : List.of(), run).timeout(Duration.ofMinutes(4)));
 
-        assertThat(Long.parseLong(mapped)).isBetween(1L, 64L << 20);
+        assertThat(Long.parseLong(during) - before).isLessThanOrEqualTo(64L << 20);
     }
 
     private static Jobs command(List<String> prefix, List<String> words) {
