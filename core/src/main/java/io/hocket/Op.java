@@ -19,7 +19,7 @@ public interface Op {
     Op MIN = Operator.builtIn("MIN");
     /// The greatest, as by [Math#max].
     Op MAX = Operator.builtIn("MAX");
-    /// Whether all are true. Of booleans, or of integers, where zero is false and the result is 0 or 1.
+    /// Whether all are true. Of booleans, or of integers, where zero is false and combining gives 0 or 1.
     Op LOGICAL_AND = Operator.builtIn("LOGICAL_AND");
     /// Whether any is true; see [#LOGICAL_AND].
     Op LOGICAL_OR = Operator.builtIn("LOGICAL_OR");

@@ -4,6 +4,7 @@ import io.hocket.collectives.plan.Collective;
 import io.hocket.core.memory.Memory;
 import io.hocket.core.reduce.Folder;
 import io.hocket.core.reduce.Operator;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /// Every collective by direct reads in the collective area, for p ranks with n bytes in a block.
@@ -15,17 +16,30 @@ import org.jspecify.annotations.Nullable;
 final class BoardAlgorithm {
     private BoardAlgorithm() {}
 
-    /// Returns how much a rank with input posts.
+    /// Returns how much a rank with input posts. A block that it would only copy back to itself stays off the board.
     static long postedBytes(Collective collective, int size, long blockBytes) {
-        boolean blockForEachRank = collective == Collective.SCATTER
-                || collective == Collective.ALL_TO_ALL
-                || collective == Collective.REDUCE_SCATTER;
-        return blockForEachRank ? size * blockBytes : blockBytes;
+        if (dealsBlocks(collective)) return Math.max(1, size - 1) * blockBytes;
+        return collective == Collective.REDUCE_SCATTER ? size * blockBytes : blockBytes;
+    }
+
+    private static boolean dealsBlocks(Collective collective) {
+        return collective == Collective.SCATTER || collective == Collective.ALL_TO_ALL;
     }
 
     /// Posts a call and its input, if this rank has any.
-    static void post(Board board, long signature, @Nullable Memory in, long count, long postedBytes) {
-        if (in != null) in.read(0, board.nextPayload(postedBytes), postedBytes);
+    static void post(
+            Board board, long signature, Collective collective, @Nullable Memory in, long count, long postedBytes) {
+        if (in != null) {
+            long address = board.nextPayload(postedBytes);
+            if (dealsBlocks(collective)) {
+                long blockBytes = count * in.type().bytes();
+                long below = board.rank() * blockBytes;
+                in.read(0, address, below);
+                in.read(below + blockBytes, address + below, in.bytes() - below - blockBytes);
+            } else {
+                in.read(0, address, postedBytes);
+            }
+        }
         if (postedBytes > Long.BYTES) board.post(signature, count);
         else board.post(signature);
     }
@@ -35,6 +49,7 @@ final class BoardAlgorithm {
             Board board,
             Folder folder,
             Collective collective,
+            @Nullable Memory in,
             Memory out,
             @Nullable Operator op,
             int root,
@@ -42,17 +57,25 @@ final class BoardAlgorithm {
             long postedBytes) {
         long first = board.firstPayload(postedBytes);
         long stride = board.payloadStride(postedBytes);
-        if (postedBytes != blockBytes) first += board.rank() * blockBytes;
+        int rank = board.rank();
         if (op != null) {
             int operands = board.size();
-            if (collective == Collective.SCAN) operands = board.rank() + 1;
-            else if (collective == Collective.EXCLUSIVE_SCAN) operands = board.rank();
+            if (collective == Collective.SCAN) operands = rank + 1;
+            else if (collective == Collective.EXCLUSIVE_SCAN) operands = rank;
+            else if (collective == Collective.REDUCE_SCATTER) first += rank * blockBytes;
             if (operands > 0) folder.foldAll(op, out.type(), first, stride, operands, out, blockBytes);
-        } else if (collective == Collective.BROADCAST || collective == Collective.SCATTER) {
-            out.write(0, first + root * stride, blockBytes);
-        } else {
-            for (int member = 0; member < board.size(); member++) {
-                out.write(member * blockBytes, first + member * stride, blockBytes);
+            return;
+        }
+        if (blockBytes == 0) return;
+        boolean dealt = dealsBlocks(collective);
+        boolean fromRoot = collective == Collective.BROADCAST || collective == Collective.SCATTER;
+        for (int member = fromRoot ? root : 0, last = fromRoot ? root : board.size() - 1; member <= last; member++) {
+            long at = fromRoot ? 0 : member * blockBytes;
+            if (member == rank) {
+                Memory.copy(Objects.requireNonNull(in), dealt ? rank * blockBytes : 0, out, at, blockBytes);
+            } else {
+                long block = !dealt ? 0 : rank < member ? rank : rank - 1;
+                out.write(at, first + member * stride + block * blockBytes, blockBytes);
             }
         }
     }

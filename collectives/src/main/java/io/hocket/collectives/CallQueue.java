@@ -82,10 +82,15 @@ final class CallQueue implements Engine.Task {
             boolean direct = blocking && ready && postedBytes <= boardLimitBytes && !context.isClosed();
             if (direct) {
                 BoardAlgorithm.post(
-                        board, signature(collective, type, count, postedBytes, root, id(op)), in, count, postedBytes);
+                        board,
+                        signature(collective, type, count, postedBytes, root, id(op)),
+                        collective,
+                        in,
+                        count,
+                        postedBytes);
                 if (meetsSoon()) {
                     if (out != null) {
-                        BoardAlgorithm.collect(board, folder, collective, out, op, root, blockBytes, postedBytes);
+                        BoardAlgorithm.collect(board, folder, collective, in, out, op, root, blockBytes, postedBytes);
                     }
                     if (engine.wantsSweep()) engine.attend();
                     return null;
@@ -105,6 +110,8 @@ final class CallQueue implements Engine.Task {
         for (int spin = 0; !board.hasMet(); spin++) {
             if (spin >= spins) return false;
             Thread.onSpinWait();
+            // Looking less often lets a peer keep the shared line long enough to finish one round and post the next.
+            if (spin > 0) Thread.onSpinWait();
         }
         if (board.dissenter() != Board.NOBODY) return false;
         wakeSleepers();
@@ -213,7 +220,13 @@ final class CallQueue implements Engine.Task {
         }
         long postedBytes = postedBytes(call);
         long signature = signature(call.collective, call.type, call.count, postedBytes, call.root, detail);
-        BoardAlgorithm.post(board, signature, postedBytes <= boardLimitBytes ? call.in : null, call.count, postedBytes);
+        BoardAlgorithm.post(
+                board,
+                signature,
+                call.collective,
+                postedBytes <= boardLimitBytes ? call.in : null,
+                call.count,
+                postedBytes);
     }
 
     private boolean hasMet(Call call) {
@@ -250,7 +263,7 @@ final class CallQueue implements Engine.Task {
         if (call.out != null) {
             long blockBytes = call.count * call.type.bytes();
             BoardAlgorithm.collect(
-                    board, folder, call.collective, call.out, call.op, call.root, blockBytes, postedBytes);
+                    board, folder, call.collective, call.in, call.out, call.op, call.root, blockBytes, postedBytes);
         }
         finish(null);
     }

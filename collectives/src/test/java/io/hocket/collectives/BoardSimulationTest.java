@@ -67,12 +67,18 @@ class BoardSimulationTest {
 
     private static void post(Board board, Round round, int number) {
         long bytes = postedBytes(board, round);
-        int[] input = IntStream.range(0, (int) bytes / 4)
-                .map(i -> value(number, board.rank(), i))
-                .toArray();
+
         int root = board.rank() == round.dissenter ? 1 : round.root;
         long signature = Signature.of(round.collective, Type.INT, round.count, bytes > 8, root, 0, 0);
-        BoardAlgorithm.post(board, signature, Memory.readable(Span.of(input)), round.count, bytes);
+        BoardAlgorithm.post(board, signature, round.collective, input(board, round, number), round.count, bytes);
+    }
+
+    private static Memory input(Board board, Round round, int number) {
+        String name = round.collective.name();
+        int blocks = name.contains("SCATTER") || round.collective == Collective.ALL_TO_ALL ? board.size() : 1;
+        return Memory.readable(Span.of(IntStream.range(0, blocks * round.count)
+                .map(i -> value(number, board.rank(), i))
+                .toArray()));
     }
 
     private void check(Board board, Round round, int number) {
@@ -110,7 +116,16 @@ class BoardSimulationTest {
         Operator op = name.contains("REDUCE") || name.contains("SCAN") ? HASH : null;
         int[] output = new int[expected.length];
         Memory out = Memory.writable(Span.of(output));
-        BoardAlgorithm.collect(board, folder, round.collective, out, op, round.root, n * 4L, postedBytes(board, round));
+        BoardAlgorithm.collect(
+                board,
+                folder,
+                round.collective,
+                input(board, round, number),
+                out,
+                op,
+                round.root,
+                n * 4L,
+                postedBytes(board, round));
         assertThat(Arrays.mismatch(output, expected))
                 .as("%s on rank %d", round, rank)
                 .isEqualTo(-1);

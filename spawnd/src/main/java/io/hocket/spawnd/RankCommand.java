@@ -6,6 +6,9 @@ import io.hocket.spawnd.client.JobSpec;
 import io.hocket.spawnd.client.JvmFlags;
 import io.hocket.spawnd.client.Program;
 import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -23,6 +26,7 @@ final class RankCommand {
 
     RankCommand(JobSpec job) {
         this.job = job;
+        if (offersHugePages()) defaults.add("-XX:+UseTransparentHugePages");
         if (!environmentSizesHeap()) defaults.addAll(heapFlags(job.size()));
     }
 
@@ -48,6 +52,16 @@ final class RankCommand {
                 "-XX:MaxRAMPercentage=" + percent,
                 "-XX:MinRAMPercentage=" + percent,
                 "-XX:InitialRAMPercentage=" + Math.min(JVM_INITIAL_HEAP_PERCENT, percent / 4));
+    }
+
+    /// Huge pages spare a growing heap most of its page faults. The JVM warns if it is asked for them in vain.
+    private static boolean offersHugePages() {
+        try {
+            return !Files.readString(Path.of("/sys/kernel/mm/transparent_hugepage/enabled"))
+                    .contains("[never]");
+        } catch (IOException absent) {
+            return false;
+        }
     }
 
     /// The JVM reads these variables before its command line, so Hocket's flags would override them.

@@ -25,6 +25,10 @@ final class MatchQueue<E extends Queued> {
         return head == null;
     }
 
+    int size() {
+        return size;
+    }
+
     void add(E entry) {
         entry.order = ++added;
         Queued last = tail;

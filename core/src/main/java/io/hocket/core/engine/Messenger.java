@@ -21,6 +21,9 @@ import org.jspecify.annotations.Nullable;
 /// done does it make an operation, which blocking calls reuse.
 public final class Messenger {
     private static final int SPARE_OPERATIONS = 16;
+    private static final long NOTHING = -1;
+    private static final long BYTES_MASK = 0xffffffffL;
+    private static final int POSTS_BETWEEN_LOOKS = 8;
 
     private final Engine engine;
     private final EngineLock lock;
@@ -65,16 +68,50 @@ public final class Messenger {
         send(Spans.ofArray(encoded, encoded.length, Type.OBJECT), to, tag);
     }
 
+    /// This is small enough to be inlined into its caller, where the JIT does away with a status that is made anew.
     public Status receive(Span span, int from, int tag) {
+        if ((from | tag) < 0) return receiveWithWildcard(Memory.writable(span), from, tag);
+        return engine.statuses.of(from, tag, receiveExactly(span, from, tag), span.type());
+    }
+
+    /// Returns the message's size. `jvm.options` keeps this from being inlined into [#receive].
+    private long receiveExactly(Span span, int from, int tag) {
         Memory memory = Memory.writable(span);
+        long received = receiveSoon(memory, from, tag);
+        if (received != NOTHING) return received & BYTES_MASK;
+        Receive receive = receiveAndWait(memory, from, tag);
+        long bytes = receive.bytes();
+        recycle(receive);
+        return bytes;
+    }
+
+    private Status receiveWithWildcard(Memory memory, int from, int tag) {
+        long received = receiveSoon(memory, from, tag);
+        if (received != NOTHING) return statusOf(received, from, memory);
+        if (from == Comm.NO_RANK) return nothingFromNoRank(tag);
+        Receive receive = receiveAndWait(memory, from, tag);
+        Status status = receive.outcome();
+        recycle(receive);
+        return status;
+    }
+
+    private long receiveSoon(Memory memory, int from, int tag) {
         Lease lease = lock.lock();
         try {
-            Status status = engine.wantsSweep() ? null : receiveDirectly(memory, from, tag, spins);
-            if (status != null) return status;
+            return engine.wantsSweep() ? NOTHING : receiveDirectly(memory, from, tag, spins);
         } finally {
             lock.unlock(lease);
         }
-        return receiveAndWait(memory, from, tag);
+    }
+
+    private Status statusOf(long received, int from, Memory memory) {
+        return engine.statuses.of(from, (int) (received >>> 32), received & BYTES_MASK, memory.type());
+    }
+
+    private Status nothingFromNoRank(int tag) {
+        checkSource(Comm.NO_RANK, tag);
+        context.checkOpen();
+        return Status.EMPTY;
     }
 
     /// Returns the bytes of an encoded object.
@@ -95,32 +132,37 @@ public final class Messenger {
     }
 
     public Status sendReceive(Span outgoing, int to, int sendTag, Span incoming, int from, int receiveTag) {
+        Send send = beginExchange(outgoing, to, sendTag, incoming, from, receiveTag);
+        try {
+            return receive(incoming, from, receiveTag);
+        } finally {
+            if (send != null) finish(send); // Also when the receive fails: the caller's span is in use until then.
+        }
+    }
+
+    /// Checks both halves of an exchange and starts its send, which is returned unless it has finished.
+    private @Nullable Send beginExchange(Span outgoing, int to, int sendTag, Span incoming, int from, int receiveTag) {
         Memory source = Memory.readable(outgoing);
         Memory target = Memory.writable(incoming);
         checkDestination(to, sendTag);
         checkSource(from, receiveTag);
-        Send send = null;
+        boolean inPlace = source.overlaps(target);
+        if (inPlace && !source.isPartOf(target, 0) && !target.isPartOf(source, 0)) {
+            throw new HocketException(
+                    "rank " + rank + ": the spans of sendReceive overlap. They must be apart, or the same memory");
+        }
         Lease lease = lock.lock();
         try {
             context.checkOpen();
-            if (to != Comm.NO_RANK && !sendDirectly(source, to, sendTag)) {
-                send = spareSend(source.unconfined(), to, sendTag);
-                if (source.overlaps(target)) send.takeSnapshot();
-                send.start(Mode.STANDARD);
-            }
+            if (to == Comm.NO_RANK || sendDirectly(source, to, sendTag)) return null;
+            Send send = spareSend(source.unconfined(), to, sendTag);
+            if (inPlace) send.takeSnapshot();
+            send.start(Mode.STANDARD);
+            engine.detach(send); // The wait for the receive must serve the send's peer too.
+            return send;
         } finally {
             lock.unlock(lease);
         }
-        if (send == null) return receive(target, from, receiveTag);
-        Status status;
-        try {
-            status = receiveAndWait(target, from, receiveTag);
-        } catch (HocketException e) {
-            engine.waiting.awaitBlocking(send); // The caller's span is in use until then.
-            throw e;
-        }
-        finish(send);
-        return status;
     }
 
     public Request startSend(Span span, int to, int tag) {
@@ -142,8 +184,9 @@ public final class Messenger {
         Memory memory = Memory.writable(span);
         Lease lease = lock.lock();
         try {
-            Status status = receiveDirectly(memory, from, tag, 0);
-            return status != null ? new Finished(status) : post(memory, from, tag);
+            catchUp(from);
+            long received = receiveDirectly(memory, from, tag, 0);
+            return received != NOTHING ? new Finished(statusOf(received, from, memory)) : post(memory, from, tag);
         } finally {
             lock.unlock(lease);
         }
@@ -177,6 +220,14 @@ public final class Messenger {
         return Optional.empty();
     }
 
+    /// A receive that finds its message waiting is much cheaper than a posted one, so a long run of posts stops now and
+    /// then to serve those that are queued. Looking every time would fight the sender for the line it is writing.
+    private void catchUp(int from) {
+        int queued = context.posted.size();
+        if (queued == 0 || queued % POSTS_BETWEEN_LOOKS != 0 || from < 0 || from >= peers.length) return;
+        if (!context.closed) peers[from].poll();
+    }
+
     private boolean sendDirectly(Memory memory, int to, int tag) {
         if (to < 0 || to >= peers.length || tag < 0 || context.closed) return false;
         Peer peer = peers[to];
@@ -192,25 +243,26 @@ public final class Messenger {
         return true;
     }
 
-    /// With nothing queued on either side, the link's next frame is the only candidate.
-    private @Nullable Status receiveDirectly(Memory memory, int from, int tag, int patience) {
-        if (from < 0 || from >= peers.length || context.closed) return null;
+    /// With nothing queued on either side, the link's next frame is the only candidate. Returns its tag in the high
+    /// half and its size in the low half, or [#NOTHING].
+    private long receiveDirectly(Memory memory, int from, int tag, int patience) {
+        if (from < 0 || from >= peers.length || context.closed) return NOTHING;
         Peer peer = peers[from];
-        if (peer.backlogged || !context.posted.isEmpty() || !context.unexpected.isEmpty()) return null;
+        if (peer.backlogged || !context.posted.isEmpty() || !context.unexpected.isEmpty()) return NOTHING;
         Link link = peer.link;
         long expected = Frames.eager(context.channel, memory.type());
         for (int spin = 0; !link.poll(); spin++) {
-            if (spin >= patience) return null;
+            if (spin >= patience) return NOTHING;
             Thread.onSpinWait();
         }
         int messageTag = Frames.tag(link.header(1));
         int bytes = link.payloadBytes();
-        if (link.header(0) != expected || (messageTag != tag && tag != Comm.ANY_TAG)) return null;
-        if (bytes != link.header(2) || bytes > memory.bytes()) return null;
+        if (link.header(0) != expected || (messageTag != tag && tag != Comm.ANY_TAG)) return NOTHING;
+        if (bytes != link.header(2) || bytes > memory.bytes()) return NOTHING;
         memory.write(0, link.payloadAddress(), bytes);
         link.release();
         peer.repay(bytes);
-        return engine.statuses.of(from, messageTag, bytes, memory.type());
+        return (long) messageTag << 32 | bytes;
     }
 
     private void sendAndWait(Memory memory, int to, int tag, Mode mode) {
@@ -243,13 +295,13 @@ public final class Messenger {
         recycle(send, spareSends);
     }
 
-    private Status receiveAndWait(Memory memory, int from, int tag) {
+    /// Returns the receive, which has succeeded.
+    private Receive receiveAndWait(Memory memory, int from, int tag) {
         checkSource(from, tag);
         Receive receive;
         Lease lease = lock.lock();
         try {
             context.checkOpen();
-            if (from == Comm.NO_RANK) return Status.EMPTY;
             receive = spareReceives.poll();
             if (receive == null) receive = new Receive(engine);
             receive.prepare(context, from, tag, memory.unconfined(), 0, memory.bytes(), memory.type())
@@ -258,9 +310,12 @@ public final class Messenger {
             lock.unlock(lease);
         }
         engine.waiting.awaitBlocking(receive);
-        Status status = receive.outcome();
+        receive.rethrowFailure();
+        return receive;
+    }
+
+    private void recycle(Receive receive) {
         if (receive.isReusable()) recycle(receive, spareReceives);
-        return status;
     }
 
     private <T extends Operation> void recycle(T operation, ArrayDeque<T> spares) {

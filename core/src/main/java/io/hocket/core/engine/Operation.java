@@ -49,7 +49,7 @@ public abstract class Operation extends Queued implements Request {
         return result;
     }
 
-    protected final void succeed(Status result) {
+    protected final void succeed(@Nullable Status result) {
         if (status != result) status = result;
         finish();
     }
@@ -108,12 +108,21 @@ public abstract class Operation extends Queued implements Request {
 
     /// Returns the status of a finished operation, or throws its failure.
     public final Status outcome() {
-        if (failure != null) {
-            failure.fillInStackTrace(); // It may have been made on another thread, in the middle of other work.
-            throw failure;
-        }
+        rethrowFailure();
         deliver();
-        return status == null ? Status.EMPTY : status;
+        if (status == null) status = describeSuccess();
+        return status;
+    }
+
+    /// Returns the status of an operation that succeeded without giving one.
+    Status describeSuccess() {
+        return Status.EMPTY;
+    }
+
+    final void rethrowFailure() {
+        if (failure == null) return;
+        failure.fillInStackTrace(); // It may have been made on another thread, in the middle of other work.
+        throw failure;
     }
 
     @Override

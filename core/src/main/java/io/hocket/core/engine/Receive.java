@@ -1,6 +1,7 @@
 package io.hocket.core.engine;
 
 import io.hocket.HocketException;
+import io.hocket.Status;
 import io.hocket.Type;
 import io.hocket.core.memory.Memory;
 import io.hocket.core.memory.Native;
@@ -164,7 +165,17 @@ public class Receive extends Operation {
         }
         memory = null;
         if (trouble != null) fail(trouble);
-        else succeed(engine.statuses.of(source, tag, bytes, type));
+        else succeed(null);
+    }
+
+    @Override
+    final Status describeSuccess() {
+        return engine.statuses.of(source, tag, bytes, type);
+    }
+
+    /// Returns the size of the message that was matched.
+    final long bytes() {
+        return bytes;
     }
 
     final void lose(String what, @Nullable Throwable cause) {

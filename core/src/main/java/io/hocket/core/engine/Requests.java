@@ -18,7 +18,8 @@ public final class Requests {
             if (!(checked(request) instanceof Operation operation)) continue;
             if (!operation.isDone()) operation.engine.waiting.awaitStarted(operation);
             try {
-                operation.outcome();
+                operation.rethrowFailure();
+                operation.deliver();
             } catch (HocketException e) {
                 if (first == null) first = e;
             }

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 /// of it to be pushed, as frames or straight into shared memory, and reads the rest itself if the source is shared.
 public final class Send extends Operation {
     /// Smaller fragments let the receiver start copying sooner; larger ones need fewer frames.
-    static final int SMALLEST_FRAGMENT_BYTES = 8192;
+    static final int SMALLEST_FRAGMENT_BYTES = 16 * 1024;
 
     private static final int FRAGMENTS_WANTED = 8;
     private static final int EAGER_LIMIT_BYTES = 128 * 1024;

@@ -17,6 +17,10 @@ public final class Waiting {
     /// finds them with no extra copy. This often, it takes them out, in case a peer is waiting for room.
     private static final int IDLE_POLLS_PER_SWEEP = 32;
 
+    /// With many requests open, a waiter that has caught up with a sender stands back this long, so that the sender
+    /// gets ahead and the two do not take the same cache line from each other.
+    private static final int MAX_SLIP_SPINS = 8;
+
     private final Engine engine;
     private final EngineLock lock;
     private final int spins;
@@ -78,6 +82,7 @@ public final class Waiting {
             if (operation.isDone()) return true;
             if (moved) {
                 idle = 0;
+                for (int slip = Math.min(MAX_SLIP_SPINS, engine.unattended - 1); slip > 0; slip--) Thread.onSpinWait();
             } else if (idle++ < (Thread.currentThread().isVirtual() ? Math.min(spins, VIRTUAL_SPINS) : spins)) {
                 Thread.onSpinWait();
             } else if (Thread.currentThread().isInterrupted()) {

@@ -18,6 +18,7 @@ final class Aliasing {
     static boolean overlap(Memory a, Memory b) {
         if (a.bytes == 0 || b.bytes == 0 || !sameHolder(a, b)) return false;
         if (!touches(b.root(), a.root().locate(0), a.root().bytes)) return false;
+        if (a instanceof StridedMemory one && b instanceof StridedMemory other && one.fitsBetween(other)) return false;
         if (!(a instanceof ViewMemory view)) return touches(b, a.locate(0), a.bytes);
         long[] runs = view.sortedRuns();
         int runCount = runs.length / 2;

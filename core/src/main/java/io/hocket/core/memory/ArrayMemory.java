@@ -1,5 +1,6 @@
 package io.hocket.core.memory;
 
+import static java.lang.foreign.MemorySegment.ofArray;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_CHAR_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE_UNALIGNED;
@@ -9,6 +10,7 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
 
 import io.hocket.Type;
+import io.hocket.core.os.Memcpy;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.lang.invoke.MethodHandles;
@@ -33,43 +35,38 @@ final class ArrayMemory extends Memory {
     }
 
     void readArray(long at, long address, long length) {
-        // One word is the commonest small message, and a bulk copy takes longer to start than to move it.
-        if (length == Long.BYTES) {
-            if (array instanceof byte[] a) {
-                Native.putLong(address, (long) LONG_IN_BYTES.get(a, first + (int) at));
-                return;
-            } else if (array instanceof double[] a) {
-                Native.putLong(address, Double.doubleToRawLongBits(a[index(at)]));
-                return;
-            } else if (array instanceof long[] a) {
-                Native.putLong(address, a[index(at)]);
-                return;
-            }
-        }
-        if (length != 0) copyToSegment(at, Native.ALL, address, length);
+        if (isWord(length)) Native.putLong(address, word(at));
+        else if (length != 0) copyToSegment(at, Native.ALL, address, length);
     }
 
     void writeArray(long at, long address, long length) {
-        if (length == Long.BYTES) {
-            if (array instanceof byte[] a) {
-                LONG_IN_BYTES.set(a, first + (int) at, Native.getLong(address));
-                return;
-            } else if (array instanceof double[] a) {
-                a[index(at)] = Double.longBitsToDouble(Native.getLong(address));
-                return;
-            } else if (array instanceof long[] a) {
-                a[index(at)] = Native.getLong(address);
-                return;
-            }
-        }
-        if (length != 0) copyFrom(at, Native.ALL, address, length);
+        if (isWord(length)) setWord(at, Native.getLong(address));
+        else if (length != 0) copyFrom(at, Native.ALL, address, length);
+    }
+
+    /// One word is the commonest small message, and a bulk copy takes longer to start than to move it.
+    private boolean isWord(long length) {
+        return length == Long.BYTES && (array instanceof byte[] || shift == 3);
+    }
+
+    private long word(long at) {
+        if (array instanceof byte[] a) return (long) LONG_IN_BYTES.get(a, first + (int) at);
+        return array instanceof double[] a ? Double.doubleToRawLongBits(a[index(at)]) : ((long[]) array)[index(at)];
+    }
+
+    private void setWord(long at, long word) {
+        if (array instanceof byte[] a) LONG_IN_BYTES.set(a, first + (int) at, word);
+        else if (array instanceof double[] a) a[index(at)] = Double.longBitsToDouble(word);
+        else ((long[]) array)[index(at)] = word;
     }
 
     @Override
     void copyTo(long at, Memory target, long targetAt, long length) {
         switch (target) {
-            case ArrayMemory other ->
-                System.arraycopy(array, index(at), other.array, other.index(targetAt), (int) (length >> shift));
+            case ArrayMemory other -> {
+                if (isWord(length)) other.setWord(targetAt, word(at));
+                else System.arraycopy(array, index(at), other.array, other.index(targetAt), (int) (length >> shift));
+            }
             case SegmentMemory other -> copyToSegment(at, other.segment, targetAt, length);
             case ViewMemory view -> view.copyRuns(targetAt, this, at, length, true);
         }
@@ -80,9 +77,22 @@ final class ArrayMemory extends Memory {
         int elements = (int) (length >> shift);
         if (array instanceof boolean[] flags) {
             for (int i = 0; i < elements; i++) target.set(JAVA_BYTE, targetAt + i, (byte) (flags[from + i] ? 1 : 0));
+        } else if (length >= Memcpy.MIN_BYTES) {
+            copyInBulk(locate(at), target, targetAt, length);
         } else {
             MemorySegment.copy(array, from, target, layout(), targetAt, elements);
         }
+    }
+
+    /// Each type has a call of its own, because the JIT can do away with a segment only if it knows the class.
+    private void copyInBulk(long offset, MemorySegment target, long targetAt, long length) {
+        if (array instanceof byte[] a) Memcpy.copy(ofArray(a).asSlice(offset, length), target, targetAt);
+        else if (array instanceof double[] a) Memcpy.copy(ofArray(a).asSlice(offset, length), target, targetAt);
+        else if (array instanceof long[] a) Memcpy.copy(ofArray(a).asSlice(offset, length), target, targetAt);
+        else if (array instanceof int[] a) Memcpy.copy(ofArray(a).asSlice(offset, length), target, targetAt);
+        else if (array instanceof float[] a) Memcpy.copy(ofArray(a).asSlice(offset, length), target, targetAt);
+        else if (array instanceof short[] a) Memcpy.copy(ofArray(a).asSlice(offset, length), target, targetAt);
+        else Memcpy.copy(ofArray((char[]) array).asSlice(offset, length), target, targetAt);
     }
 
     void copyFrom(long at, MemorySegment source, long sourceAt, long length) {
@@ -129,13 +139,13 @@ final class ArrayMemory extends Memory {
     @Override
     public Optional<MemorySegment> segment() {
         MemorySegment whole = switch (array) {
-            case byte[] a -> MemorySegment.ofArray(a);
-            case char[] a -> MemorySegment.ofArray(a);
-            case short[] a -> MemorySegment.ofArray(a);
-            case int[] a -> MemorySegment.ofArray(a);
-            case float[] a -> MemorySegment.ofArray(a);
-            case long[] a -> MemorySegment.ofArray(a);
-            case double[] a -> MemorySegment.ofArray(a);
+            case byte[] a -> ofArray(a);
+            case char[] a -> ofArray(a);
+            case short[] a -> ofArray(a);
+            case int[] a -> ofArray(a);
+            case float[] a -> ofArray(a);
+            case long[] a -> ofArray(a);
+            case double[] a -> ofArray(a);
             default -> null;
         };
         return Optional.ofNullable(whole).map(segment -> segment.asSlice(locate(0), bytes));

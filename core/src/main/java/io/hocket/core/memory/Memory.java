@@ -49,19 +49,19 @@ public abstract sealed class Memory implements Span permits ArrayMemory, Segment
             targetAt += COPY_PIECE_BYTES;
             bytes -= COPY_PIECE_BYTES;
         }
-        source.copyTo(sourceAt, target, targetAt, bytes);
+        if (bytes != 0) source.copyTo(sourceAt, target, targetAt, bytes);
     }
 
     /// Copies a frame's worth out to native memory.
     public final void read(long at, long address, long length) {
         if (this instanceof ArrayMemory array) array.readArray(at, address, length);
-        else copyTo(at, Native.MEMORY, address, length);
+        else if (length != 0) copyTo(at, Native.MEMORY, address, length);
     }
 
     /// Copies a frame's worth in from native memory.
     public final void write(long at, long address, long length) {
         if (this instanceof ArrayMemory array) array.writeArray(at, address, length);
-        else Native.MEMORY.copyTo(address, this, at, length);
+        else if (length != 0) Native.MEMORY.copyTo(address, this, at, length);
     }
 
     abstract void copyTo(long at, Memory target, long targetAt, long length);

@@ -21,38 +21,42 @@ public final class Native {
     private static final VarHandle INT = JAVA_INT.varHandle().withInvokeExactBehavior();
     private static final VarHandle LONG = JAVA_LONG.varHandle().withInvokeExactBehavior();
 
+    // These change no valid address, but let the JIT prove bounds and alignment instead of checking them.
+    private static final long ADDRESS = (1L << 56) - 1;
+    private static final long WORD_ADDRESS = ADDRESS & -Long.BYTES;
+
     private Native() {}
 
     public static long getLong(long address) {
-        return ALL.get(JAVA_LONG_UNALIGNED, address);
+        return ALL.get(JAVA_LONG_UNALIGNED, address & ADDRESS);
     }
 
     public static void putLong(long address, long value) {
-        ALL.set(JAVA_LONG_UNALIGNED, address, value);
+        ALL.set(JAVA_LONG_UNALIGNED, address & ADDRESS, value);
     }
 
     public static long getLongAcquire(long address) {
-        return (long) LONG.getAcquire(ALL, address);
+        return (long) LONG.getAcquire(ALL, address & WORD_ADDRESS);
     }
 
     public static void putLongRelease(long address, long value) {
-        LONG.setRelease(ALL, address, value);
+        LONG.setRelease(ALL, address & WORD_ADDRESS, value);
     }
 
     public static boolean compareAndSetLong(long address, long expected, long value) {
-        return (boolean) LONG.compareAndSet(ALL, address, expected, value);
+        return (boolean) LONG.compareAndSet(ALL, address & WORD_ADDRESS, expected, value);
     }
 
     public static long getAndAddLong(long address, long delta) {
-        return (long) LONG.getAndAdd(ALL, address, delta);
+        return (long) LONG.getAndAdd(ALL, address & WORD_ADDRESS, delta);
     }
 
     public static int getIntAcquire(long address) {
-        return (int) INT.getAcquire(ALL, address);
+        return (int) INT.getAcquire(ALL, address & WORD_ADDRESS);
     }
 
     public static int getAndSetInt(long address, int value) {
-        return (int) INT.getAndSet(ALL, address, value);
+        return (int) INT.getAndSet(ALL, address & WORD_ADDRESS, value);
     }
 
     /// Rounds up to a multiple of `alignment`, a power of two.

@@ -2,6 +2,7 @@ package io.hocket.core.memory;
 
 import io.hocket.HocketException;
 import io.hocket.Type;
+import io.hocket.core.os.Memcpy;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Optional;
@@ -39,7 +40,10 @@ sealed class SegmentMemory extends Memory permits SharedMemory {
     final void copyTo(long at, Memory target, long targetAt, long length) {
         switch (target) {
             case ArrayMemory array -> array.copyFrom(targetAt, segment, at, length);
-            case SegmentMemory other -> MemorySegment.copy(segment, at, other.segment, targetAt, length);
+            case SegmentMemory other -> {
+                if (length >= Memcpy.MIN_BYTES) Memcpy.copy(segment.asSlice(at, length), other.segment, targetAt);
+                else MemorySegment.copy(segment, at, other.segment, targetAt, length);
+            }
             case ViewMemory view -> view.copyRuns(targetAt, this, at, length, true);
         }
     }

@@ -9,6 +9,8 @@ import java.util.function.Consumer;
 
 /// A [SharedBlock] as users see it: through an arena of its own, whose closing stops every access from this process.
 final class SharedMemory extends SegmentMemory implements SharedSpan {
+    private static final long PATIENCE_NANOS = 5_000_000_000L;
+
     private final Arena arena;
     private final SharedBlock ownBlock;
     private final Consumer<SharedSpan> onClose;
@@ -28,13 +30,26 @@ final class SharedMemory extends SegmentMemory implements SharedSpan {
     @Override
     public synchronized void close() {
         if (!arena.scope().isAlive()) return;
-        try {
-            arena.close();
-        } catch (IllegalStateException e) {
-            throw new HocketException("the " + this + " cannot be closed while a channel or native call uses it", e);
-        }
+        closeArena();
         ownBlock.release();
         onClose.accept(this);
+    }
+
+    /// A transfer on another thread holds the arena open for the length of one copy.
+    private void closeArena() {
+        long deadline = System.nanoTime() + PATIENCE_NANOS;
+        while (true) {
+            try {
+                arena.close();
+                return;
+            } catch (IllegalStateException held) {
+                if (System.nanoTime() - deadline > 0) {
+                    throw new HocketException(
+                            "the " + this + " cannot be closed while a channel or a native call uses it", held);
+                }
+                Thread.yield();
+            }
+        }
     }
 
     @Override

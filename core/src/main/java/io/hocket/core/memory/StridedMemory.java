@@ -35,6 +35,14 @@ final class StridedMemory extends ViewMemory {
         return new StridedMemory(parent, blocks * blockLength, from * size, blockLength * size, stride * size, 0);
     }
 
+    /// Returns whether the runs plainly lie in the gaps of `other`, as with two columns of a matrix.
+    boolean fitsBetween(StridedMemory other) {
+        if (strideBytes != other.strideBytes || parent instanceof ViewMemory || other.parent instanceof ViewMemory)
+            return false;
+        long phase = Math.floorMod(parent.locate(startBytes) - other.parent.locate(other.startBytes), strideBytes);
+        return phase >= other.blockBytes && phase + blockBytes <= strideBytes;
+    }
+
     @Override
     long inParent(long at) {
         long inPattern = skippedBytes + at;

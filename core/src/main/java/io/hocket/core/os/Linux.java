@@ -125,11 +125,15 @@ public final class Linux {
     private static long call(MemorySegment function, long a, long b, long c, long d, long e) {
         try {
             return (long) CALL.invokeExact(function, a, b, c, d, e, 0L);
-        } catch (RuntimeException | Error unchecked) {
-            throw unchecked;
-        } catch (Throwable impossible) {
-            throw new LinkageError("a downcall threw", impossible);
+        } catch (Throwable failure) {
+            throw unchecked(failure);
         }
+    }
+
+    /// A downcall throws nothing checked, whatever its handle declares.
+    static RuntimeException unchecked(Throwable failure) {
+        if (failure instanceof Error error) throw error;
+        return (RuntimeException) failure;
     }
 
     private static long callChecked(MemorySegment function, long a, long b, long c, long d, long e, long f)
@@ -142,10 +146,10 @@ public final class Linux {
                 int errno = state.get(JAVA_INT, 0);
                 if (errno != EINTR) throw new IOException(describe(errno));
             }
-        } catch (IOException | RuntimeException | Error expected) {
-            throw expected;
-        } catch (Throwable impossible) {
-            throw new LinkageError("a downcall threw", impossible);
+        } catch (IOException failure) {
+            throw failure;
+        } catch (Throwable failure) {
+            throw unchecked(failure);
         }
     }
 

@@ -3,6 +3,8 @@ package io.hocket.core.reduce;
 import io.hocket.HocketException;
 import io.hocket.Type;
 import io.hocket.core.memory.Memory;
+import io.hocket.core.memory.Native;
+import io.hocket.core.memory.NativeBuffer;
 import io.hocket.core.memory.Spans;
 import java.lang.reflect.Array;
 import java.util.Locale;
@@ -19,6 +21,9 @@ public final class Folder {
     private record Tiles(Object left, Object right, Memory leftMemory, Memory rightMemory) {}
 
     private final @Nullable Tiles[] tilesByType = new Tiles[Type.values().length];
+
+    private final NativeBuffer wordBuffer = new NativeBuffer();
+    private final long wordAddress = wordBuffer.ensure(Long.BYTES);
 
     /// Sets `target` to `left` combined with `right`. The target may be either operand.
     public void fold(
@@ -44,6 +49,19 @@ public final class Folder {
 
     /// Sets the start of `target` to `operands` ranges of native memory, `stride` apart, combined in that order.
     public void foldAll(Operator op, Type type, long first, long stride, int operands, Memory target, long bytes) {
+        Kernels kernels = op.kernels();
+        if (bytes == Long.BYTES && kernels != null && kernels.combinesWords(type)) {
+            long word = Native.getLong(first);
+            for (int i = 1; i < operands; i++) word = kernels.combine(type, word, Native.getLong(first + i * stride));
+            Native.putLong(wordAddress, word);
+            target.write(0, wordAddress, Long.BYTES);
+        } else {
+            foldAllInTiles(op, type, first, stride, operands, target, bytes);
+        }
+    }
+
+    private void foldAllInTiles(
+            Operator op, Type type, long first, long stride, int operands, Memory target, long bytes) {
         Tiles tiles = tiles(type);
         int tileBytes = tileBytes(op, type);
         for (long done = 0; done < bytes; done += tileBytes) {

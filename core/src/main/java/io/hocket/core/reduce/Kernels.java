@@ -1,6 +1,7 @@
 package io.hocket.core.reduce;
 
 import io.hocket.Op;
+import io.hocket.Type;
 
 /// The built-in operations on arrays. Each loop is spelled out for each type, because the JIT vectorises only a loop
 /// whose body it can see.
@@ -9,6 +10,23 @@ final class Kernels implements Op.Combiner<Object> {
 
     Kernels(BuiltIn kind) {
         this.kind = kind;
+    }
+
+    /// Returns whether a lone element can be combined in registers, with no arrays.
+    boolean combinesWords(Type type) {
+        return (type == Type.DOUBLE || type == Type.LONG)
+                && (kind == BuiltIn.SUM || kind == BuiltIn.MIN || kind == BuiltIn.MAX);
+    }
+
+    long combine(Type type, long left, long right) {
+        if (type == Type.LONG)
+            return kind == BuiltIn.SUM
+                    ? left + right
+                    : kind == BuiltIn.MIN ? Math.min(left, right) : Math.max(left, right);
+        double a = Double.longBitsToDouble(left);
+        double b = Double.longBitsToDouble(right);
+        return Double.doubleToRawLongBits(
+                kind == BuiltIn.SUM ? a + b : kind == BuiltIn.MIN ? Math.min(a, b) : Math.max(a, b));
     }
 
     @Override

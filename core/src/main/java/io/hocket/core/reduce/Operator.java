@@ -101,6 +101,12 @@ public final class Operator implements Op {
         return width;
     }
 
+    /// Returns the kernels of a built-in operation.
+    @Nullable
+    Kernels kernels() {
+        return combiner instanceof Kernels kernels ? kernels : null;
+    }
+
     void combine(Object left, Object right, int count) {
         combiner.combine(left, right, count);
     }
