@@ -92,6 +92,12 @@ final class CollectiveCall {
         return new CollectiveCall(comm, form, operation, bytes, agreed.nextLong());
     }
 
+    /// Returns a call on 8-byte elements, for large spans: checking an element costs the same whatever its size.
+    static CollectiveCall wide(Comm comm, Form form, int bytes, SplittableRandom agreed) {
+        return new CollectiveCall(
+                comm, form, CollectiveOperation.USERS.get(agreed.nextInt(3, 5)), bytes, agreed.nextLong());
+    }
+
     /// Runs a call of every form, to show that a communicator works.
     static void runEveryForm(Comm comm, int bytes, SplittableRandom agreed) {
         comm.barrier();
@@ -136,6 +142,7 @@ final class CollectiveCall {
             out = hasOut ? allocate(outBlocks) : null;
         }
         if (hasIn) fillInput();
+        allocated.forEach(CollectiveData::store);
         if (hasOut) expectOutput();
     }
 
@@ -235,7 +242,7 @@ final class CollectiveCall {
     private void fillInput() {
         for (int block = 0; block < (inBlocks == null ? 1 : comm.size()); block++) {
             Part part = inBlocks == null ? in : in.block(inBlocks, block);
-            for (long i = 0; i < part.count; i++) part.data.set(part.offset + i, input(rank, block, i));
+            for (long i = 0; i < part.count; i++) part.data.expect(part.offset + i, input(rank, block, i));
         }
     }
 

@@ -1,12 +1,6 @@
 package io.hocket.system;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
-import static java.lang.foreign.ValueLayout.JAVA_CHAR;
-import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
-import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
-import static java.lang.foreign.ValueLayout.JAVA_INT;
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
-import static java.lang.foreign.ValueLayout.JAVA_SHORT;
 
 import io.hocket.Comm;
 import io.hocket.SharedSpan;
@@ -14,6 +8,8 @@ import io.hocket.Span;
 import io.hocket.Type;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.stream.LongStream;
 
@@ -53,30 +49,30 @@ final class CollectiveData implements AutoCloseable {
             default -> whole.slice(MARGIN, count);
         };
         Arrays.fill(expected, UNTOUCHED);
-        for (int at = 0; at < expected.length; at++) store(at, UNTOUCHED);
     }
 
     Span span() {
         return span;
     }
 
-    void set(long index, long value) {
-        store(position(index), value);
-        expect(index, value);
-    }
-
     void expect(long index, long value) {
         expected[position(index)] = value;
     }
 
-    /// Fails unless every element holds what was last set or expected, and all others are untouched.
+    /// Makes the memory hold what is expected of it so far.
+    void store() {
+        if (booleans == null) segment.copyFrom(expectedContent());
+        else for (int at = 0; at < booleans.length; at++) booleans[at] = expected[at] != 0;
+    }
+
+    /// Fails unless every element holds what was last expected, and all others are untouched.
     void verify(Object call) {
-        for (int at = 0; at < expected.length; at++) {
-            if (load(at) != expected[at]) {
-                throw new AssertionError("%s: element %d of the memory of a %s span of %d is %d, not %d"
-                        .formatted(call, at, kind, count, load(at), expected[at]));
-            }
-        }
+        long offset = content().mismatch(expectedContent());
+        if (offset < 0) return;
+        int at = (int) (offset / type.bytes());
+        byte[] found = content().asSlice((long) at * type.bytes(), type.bytes()).toArray(JAVA_BYTE);
+        throw new AssertionError("%s: element %d of the memory of a %s span of %d is not %d, but has the bytes %s"
+                .formatted(call, at, kind, count, expected[at], Arrays.toString(found)));
     }
 
     @Override
@@ -136,32 +132,27 @@ final class CollectiveData implements AutoCloseable {
         return array;
     }
 
-    private void store(int at, long value) {
-        if (booleans != null) {
-            booleans[at] = value != 0;
-            return;
-        }
-        switch (type) {
-            case CHAR -> segment.setAtIndex(JAVA_CHAR, at, (char) value);
-            case SHORT -> segment.setAtIndex(JAVA_SHORT, at, (short) value);
-            case INT -> segment.setAtIndex(JAVA_INT, at, (int) value);
-            case FLOAT -> segment.setAtIndex(JAVA_FLOAT, at, (float) value);
-            case LONG -> segment.setAtIndex(JAVA_LONG, at, value);
-            case DOUBLE -> segment.setAtIndex(JAVA_DOUBLE, at, (double) value);
-            default -> segment.setAtIndex(JAVA_BYTE, at, (byte) value);
-        }
+    private MemorySegment content() {
+        if (booleans == null) return segment;
+        byte[] bytes = new byte[booleans.length];
+        for (int at = 0; at < bytes.length; at++) bytes[at] = (byte) (booleans[at] ? 1 : 0);
+        return MemorySegment.ofArray(bytes);
     }
 
-    private long load(int at) {
-        if (booleans != null) return booleans[at] ? 1 : 0;
-        return switch (type) {
-            case CHAR -> segment.getAtIndex(JAVA_CHAR, at);
-            case SHORT -> segment.getAtIndex(JAVA_SHORT, at);
-            case INT -> segment.getAtIndex(JAVA_INT, at);
-            case FLOAT -> (long) segment.getAtIndex(JAVA_FLOAT, at);
-            case LONG -> segment.getAtIndex(JAVA_LONG, at);
-            case DOUBLE -> (long) segment.getAtIndex(JAVA_DOUBLE, at);
-            default -> segment.getAtIndex(JAVA_BYTE, at);
-        };
+    /// Goes through an array, because a segment's elements are slow to reach without the optimising compiler.
+    private MemorySegment expectedContent() {
+        byte[] bytes = new byte[expected.length * type.bytes()];
+        ByteBuffer buffer = ByteBuffer.wrap(bytes).order(ByteOrder.nativeOrder());
+        for (long value : expected) {
+            switch (type) {
+                case CHAR, SHORT -> buffer.putShort((short) value);
+                case INT -> buffer.putInt((int) value);
+                case FLOAT -> buffer.putFloat((float) value);
+                case LONG -> buffer.putLong(value);
+                case DOUBLE -> buffer.putDouble((double) value);
+                default -> buffer.put((byte) value);
+            }
+        }
+        return MemorySegment.ofArray(bytes);
     }
 }

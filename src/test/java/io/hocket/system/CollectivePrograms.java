@@ -7,6 +7,10 @@ import io.hocket.Hocket;
 import io.hocket.Op;
 import io.hocket.Request;
 import io.hocket.Span;
+import io.hocket.collectives.algorithms.Algorithm;
+import io.hocket.collectives.plan.Collective;
+import io.hocket.collectives.plan.Shape;
+import io.hocket.core.Component;
 import io.hocket.system.CollectiveCall.Form;
 import java.io.IOException;
 import java.nio.file.FileStore;
@@ -17,6 +21,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.concurrent.ExecutorService;
@@ -26,22 +31,56 @@ import java.util.concurrent.Future;
 /// The programs that [CollectivesTest] launches. Each takes a seed.
 final class CollectivePrograms {
     private static final int KIB = 1024;
+    private static final String ALGORITHM = "hocket.collectives.algorithm";
 
     private CollectivePrograms() {}
 
-    /// Compares every collective with its serial result.
+    /// Forces an algorithm on the communicators that are made from now on. That saves launching a job for each.
+    private static void force(String algorithm) {
+        System.setProperty(ALGORITHM, algorithm);
+    }
+
+    /// Compares every collective with its serial result. After the seed come lists of algorithms and of rank counts.
     static final class Results {
         static void main(String[] args) {
-            SplittableRandom agreed = new SplittableRandom(Long.parseLong(args[0]));
             Hocket.run(world -> {
-                barrierHoldsEveryRank(world);
-                everyFormAndSize(world, agreed);
-                everyOperation(world, agreed);
-                long size = world.size();
-                assertThat(world.allReduce(world.rank() + 1L, Op.SUM)).isEqualTo(size * (size + 1) / 2);
-                assertThat(world.allReduce(world.rank() + 0.5, Op.MAX)).isEqualTo(size - 0.5);
+                for (String algorithm : List.of(args[1].split(","))) {
+                    force(algorithm);
+                    for (Comm comm : divide(world, List.of(args[2].split(",")))) {
+                        long seed = Long.parseLong(args[0]) + algorithm.hashCode() + comm.size();
+                        try (comm) {
+                            check(comm, new SplittableRandom(seed));
+                        } catch (AssertionError | RuntimeException e) {
+                            throw new AssertionError("with the algorithm " + algorithm, e);
+                        }
+                    }
+                }
+                world.barrier();
                 if (world.rank() == 0) System.out.println("passed");
             });
+        }
+
+        /// Each communicator takes the next ranks, going round, so that several work side by side.
+        private static List<Comm> divide(Comm world, List<String> sizes) {
+            List<Comm> joined = new ArrayList<>();
+            int first = 0;
+            for (int size : sizes.stream().map(Integer::valueOf).toList()) {
+                int place = Math.floorMod(world.rank() - first, world.size());
+                Comm comm = world.split(place < size ? 1 : 0, place);
+                if (place < size) joined.add(comm);
+                else comm.close();
+                first += size;
+            }
+            return joined;
+        }
+
+        private static void check(Comm comm, SplittableRandom agreed) throws InterruptedException {
+            barrierHoldsEveryRank(comm);
+            everyFormAndSize(comm, agreed);
+            if (comm.size() <= 3) everyOperation(comm, agreed); // More ranks would only repeat the same loops.
+            long size = comm.size();
+            assertThat(comm.allReduce(comm.rank() + 1L, Op.SUM)).isEqualTo(size * (size + 1) / 2);
+            assertThat(comm.allReduce(comm.rank() + 0.5, Op.MAX)).isEqualTo(size - 0.5);
         }
 
         /// The ranks of one host share the clock of `nanoTime`.
@@ -58,17 +97,25 @@ final class CollectivePrograms {
 
         private static void everyFormAndSize(Comm world, SplittableRandom agreed) {
             for (Form form : Form.values()) {
+                if (!isForced(form, world.size())) continue;
                 for (int bytes : new int[] {0, 1, agreed.nextInt(200), agreed.nextInt(8 * KIB), 150 * KIB}) {
                     CollectiveCall.random(world, form, bytes, agreed).run();
                     CollectiveCall.random(world, form, bytes, agreed).start().run();
                 }
-                // Wide elements, as checking each costs the same whatever its size.
-                CollectiveOperation wide = CollectiveOperation.USERS.get(agreed.nextInt(3, 5));
-                int bytes = agreed.nextInt(2048 * KIB, 3072 * KIB);
-                CollectiveCall large = new CollectiveCall(world, form, wide, bytes, agreed.nextLong());
+                CollectiveCall large = CollectiveCall.wide(world, form, agreed.nextInt(2048 * KIB, 3072 * KIB), agreed);
                 if (agreed.nextBoolean()) large.run();
                 else large.start().run();
             }
+        }
+
+        /// Where a forced algorithm does not apply, the default choice would only be tested again.
+        private static boolean isForced(Form form, int ranks) {
+            String forced = System.getProperty(ALGORITHM);
+            Collective collective = Collective.valueOf(form.even().name());
+            Shape shape = new Shape(collective, 0, ranks, 0, 1, 1, form.isUneven(), null, null, false, true);
+            if (forced.equals("board")) return !form.isUneven();
+            return forced.equals(Component.AUTOMATIC)
+                    || Algorithm.valueOf(forced.toUpperCase(Locale.ROOT)).supports(shape);
         }
 
         private static void everyOperation(Comm world, SplittableRandom agreed) {
@@ -86,27 +133,35 @@ final class CollectivePrograms {
     static final class Bits {
         static void main(String[] args) {
             Hocket.run(world -> {
-                SplittableRandom values = new SplittableRandom(Long.parseLong(args[0]) + world.rank());
-                SplittableRandom delays = new SplittableRandom();
-                List<Integer> digests = new ArrayList<>();
-                for (int count : new int[] {1, 3, 100, 5_000, 300_000}) {
-                    double[] in = values.doubles(count)
-                            .map(x -> Math.scalb(x - 0.5, values.nextInt(-8, 8)))
-                            .toArray();
-                    double[] out = new double[count];
-                    Thread.sleep(Duration.ofMillis(delays.nextInt(5)));
-                    world.allReduce(Span.of(in), Span.of(out), Op.SUM);
-                    assertThat(world.allGatherObjects(Integer.class, Arrays.hashCode(out)))
-                            .containsOnly(Arrays.hashCode(out));
-                    digests.add(Arrays.hashCode(out));
-                    world.reduce(Span.of(in), Span.of(out), Op.SUM, 1);
-                    digests.add(Arrays.hashCode(out));
-                    world.scan(Span.of(in), Span.of(out), Op.SUM);
-                    digests.add(Arrays.hashCode(out));
+                for (String algorithm : List.of(Component.AUTOMATIC, "direct", "doubling")) {
+                    force(algorithm);
+                    try (Comm comm = world.duplicate()) {
+                        printDigests(comm, new SplittableRandom(Long.parseLong(args[0]) + world.rank()));
+                    }
                 }
-                List<String> all = world.gatherObjects(String.class, digests.toString(), 0);
-                if (world.rank() == 0) System.out.println("digests " + all);
             });
+        }
+
+        private static void printDigests(Comm comm, SplittableRandom values) throws InterruptedException {
+            SplittableRandom delays = new SplittableRandom();
+            List<Integer> digests = new ArrayList<>();
+            for (int count : new int[] {1, 3, 100, 5_000, 300_000}) {
+                double[] in = values.doubles(count)
+                        .map(x -> Math.scalb(x - 0.5, values.nextInt(-8, 8)))
+                        .toArray();
+                double[] out = new double[count];
+                Thread.sleep(Duration.ofMillis(delays.nextInt(5)));
+                comm.allReduce(Span.of(in), Span.of(out), Op.SUM);
+                assertThat(comm.allGatherObjects(Integer.class, Arrays.hashCode(out)))
+                        .containsOnly(Arrays.hashCode(out));
+                digests.add(Arrays.hashCode(out));
+                comm.reduce(Span.of(in), Span.of(out), Op.SUM, 1);
+                digests.add(Arrays.hashCode(out));
+                comm.scan(Span.of(in), Span.of(out), Op.SUM);
+                digests.add(Arrays.hashCode(out));
+            }
+            List<String> all = comm.gatherObjects(String.class, digests.toString(), 0);
+            if (comm.rank() == 0) System.out.println("digests " + all);
         }
     }
 
@@ -236,7 +291,8 @@ final class CollectivePrograms {
             SplittableRandom agreed = new SplittableRandom(Long.parseLong(args[0]));
             Hocket.run(world -> {
                 CollectiveCall.runEveryForm(world, 8, agreed);
-                CollectiveCall.runEveryForm(world, 256 * KIB, agreed);
+                for (Form form : Form.values())
+                    CollectiveCall.wide(world, form, 256 * KIB, agreed).run();
                 world.barrier();
                 if (world.rank() == 0) System.out.println(sharedMemoryInUse());
                 world.barrier();

@@ -2,6 +2,7 @@ package io.hocket.system;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.hocket.core.Component;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -10,37 +11,34 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.Arguments;
-import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /// Collectives on real ranks. `-Dseed=N` repeats a run.
 class CollectivesTest {
     private static final long SEED = Long.getLong("seed", System.nanoTime());
-    private static final String DEFAULT = "default";
-    private static final List<String> ALGORITHMS =
-            List.of(DEFAULT, "board", "direct", "ring", "binomial", "pipelined", "doubling", "halving");
+    private static final String ALGORITHMS =
+            Component.AUTOMATIC + ",board,direct,ring,binomial,pipelined,doubling,halving";
 
     @BeforeAll
     static void printSeed() {
         System.out.println("CollectivesTest: -Dseed=" + SEED);
     }
 
-    static Stream<Arguments> algorithmsAndRanks() {
-        return ALGORITHMS.stream()
-                .flatMap(algorithm -> Stream.of(1, 2, 3, 5, 8).map(ranks -> Arguments.of(algorithm, ranks)));
+    @Test
+    void everyAlgorithmGivesTheSerialResultAtSeveralRankCounts() {
+        assertPasses(job(8, CollectivePrograms.Results.class, ALGORITHMS, "8,5,3,2,1")
+                .timeout(Duration.ofMinutes(4)));
     }
 
-    @ParameterizedTest
-    @MethodSource("algorithmsAndRanks")
-    void everyCollectiveGivesTheSerialResult(String algorithm, int ranks) {
-        assertPasses(job(ranks, CollectivePrograms.Results.class, algorithm));
+    /// With a core each, ranks spin and take the short cuts. The optimising compiler is on, as it is for users.
+    @Test
+    void twoRanksAtFullSpeedGiveTheSerialResult() {
+        assertPasses(Jobs.of(2, CollectivePrograms.Results.class, Long.toString(SEED), Component.AUTOMATIC, "2"));
     }
 
-    @ParameterizedTest
-    @ValueSource(strings = {DEFAULT, "direct", "doubling"})
-    void roundedSumsHaveTheSameBitsOnEveryRankAndInEveryRun(String algorithm) {
-        Jobs job = job(5, CollectivePrograms.Bits.class, algorithm);
+    @Test
+    void roundedSumsHaveTheSameBitsOnEveryRankAndInEveryRun() {
+        Jobs job = job(5, CollectivePrograms.Bits.class);
 
         assertThat(output(job)).startsWith("digests").isEqualTo(output(job));
     }
@@ -48,19 +46,19 @@ class CollectivesTest {
     @ParameterizedTest
     @ValueSource(ints = {2, 5})
     void mistakesFailOnEveryRankAndLeaveTheCommunicatorWorking(int ranks) {
-        assertPasses(job(ranks, CollectiveMistakes.class, DEFAULT));
+        assertPasses(job(ranks, CollectiveMistakes.class));
     }
 
     @ParameterizedTest
     @ValueSource(ints = {2, 5})
     void manyRunAtOnceOnSeveralThreadsAndCommunicators(int ranks) {
-        assertPasses(job(ranks, CollectivePrograms.Concurrent.class, DEFAULT));
+        assertPasses(job(ranks, CollectivePrograms.Concurrent.class));
     }
 
     @ParameterizedTest
     @ValueSource(ints = {1, 3})
     void objectsOfAnySizeArrive(int ranks) {
-        assertPasses(job(ranks, CollectivePrograms.ObjectCalls.class, DEFAULT));
+        assertPasses(job(ranks, CollectivePrograms.ObjectCalls.class));
     }
 
     /// Where the system lets users mount, the job also gets a `/dev/shm` of its own that holds no more.
@@ -84,12 +82,12 @@ class CollectivesTest {
         return Jobs.command(Stream.concat(prefix.stream(), words.stream()).toArray(String[]::new));
     }
 
-    private static Jobs job(int ranks, Class<?> main, String algorithm) {
-        Jobs job = Jobs.of(ranks, main, Long.toString(SEED + ranks + algorithm.hashCode()));
-        job.options("-Xmx256m");
-        if (algorithm.equals(DEFAULT)) return job;
-        // These many short jobs would spend most of their time in the optimising compiler.
-        return job.options("-Dhocket.collectives.algorithm=" + algorithm, "-XX:TieredStopAtLevel=1");
+    private static Jobs job(int ranks, Class<?> main, String... arguments) {
+        Stream<String> seed = Stream.of(Long.toString(SEED + ranks));
+        Jobs job =
+                Jobs.of(ranks, main, Stream.concat(seed, Stream.of(arguments)).toArray(String[]::new));
+        // These short jobs would spend most of their time in the optimising compiler.
+        return job.options("-Xmx256m", "-XX:TieredStopAtLevel=1");
     }
 
     static void assertPasses(Jobs job) {
