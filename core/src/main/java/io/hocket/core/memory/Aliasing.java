@@ -9,6 +9,10 @@ final class Aliasing {
 
     static boolean isPartOf(Memory part, Memory whole, long at) {
         if (part.bytes > whole.bytes - at || !sameHolder(part, whole)) return false;
+        if (part == whole) return true; // It fits, so `at` is 0.
+        if (part instanceof StridedMemory one && whole instanceof StridedMemory other && one.isInStepWith(other, at)) {
+            return true;
+        }
         for (long done = 0; done < part.bytes; done += Math.min(part.runBytes(done), whole.runBytes(at + done))) {
             if (part.locate(done) != whole.locate(at + done)) return false;
         }
@@ -19,22 +23,33 @@ final class Aliasing {
         if (a.bytes == 0 || b.bytes == 0 || !sameHolder(a, b)) return false;
         if (!touches(b.root(), a.root().locate(0), a.root().bytes)) return false;
         if (a instanceof StridedMemory one && b instanceof StridedMemory other && one.fitsBetween(other)) return false;
-        if (!(a instanceof ViewMemory view)) return touches(b, a.locate(0), a.bytes);
-        long[] runs = view.sortedRuns();
-        int runCount = runs.length / 2;
-        for (long at = 0, run; at < b.bytes; at += run) {
-            run = b.runBytes(at);
-            if (touches(runs, runCount, b.locate(at), run)) return true;
+        if (a == b) return true;
+        if (a.isAscending() && b.isAscending()) return meet(a, b);
+        // Walk through the runs of one and look each up in the other.
+        boolean walkA = !(a instanceof ViewMemory) || (b instanceof ViewMemory && b.isAscending());
+        Memory walked = walkA ? a : b;
+        for (long at = 0, run; at < walked.bytes; at += run) {
+            run = walked.runBytes(at);
+            if (touches(walkA ? b : a, walked.locate(at), run)) return true;
+        }
+        return false;
+    }
+
+    /// Lets two ascending spans leap over each other's gaps, until they land on the same byte or one ends.
+    private static boolean meet(Memory a, Memory b) {
+        for (long inA = 0; inA < a.bytes; ) {
+            long inB = b.bytesBelow(a.locate(inA));
+            if (inB == b.bytes) return false;
+            if (b.locate(inB) == a.locate(inA)) return true;
+            inA = a.bytesBelow(b.locate(inB));
         }
         return false;
     }
 
     private static boolean touches(Memory memory, long start, long bytes) {
-        if (memory instanceof ViewMemory view) {
-            long[] runs = view.sortedRuns();
-            return touches(runs, runs.length / 2, start, bytes);
-        }
-        return memory.locate(0) < start + bytes && start < memory.locate(0) + memory.bytes;
+        if (memory.isAscending()) return memory.bytesBelow(start + bytes) > memory.bytesBelow(start);
+        long[] runs = ((ViewMemory) memory).sortedRuns();
+        return touches(runs, runs.length / 2, start, bytes);
     }
 
     /// A range touches a run unless every run that starts before the range's end has ended by the range's start.

@@ -105,7 +105,7 @@ final class ArrayMemory extends Memory {
         }
     }
 
-    private int index(long at) {
+    int index(long at) {
         return first + (int) (at >> shift);
     }
 

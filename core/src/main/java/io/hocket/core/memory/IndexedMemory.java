@@ -38,6 +38,11 @@ final class IndexedMemory extends ViewMemory {
     }
 
     @Override
+    boolean isAscending() {
+        return false;
+    }
+
+    @Override
     long inParent(long at) {
         return indices[(int) (at / type.bytes())] * type.bytes();
     }

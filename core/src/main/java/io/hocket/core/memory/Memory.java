@@ -68,6 +68,12 @@ public abstract sealed class Memory implements Span permits ArrayMemory, Segment
 
     void checkAccess(boolean write) {}
 
+    /// Returns false once the memory has been freed.
+    public final boolean isOpen() {
+        return !(root() instanceof SegmentMemory memory)
+                || memory.segment.scope().isAlive();
+    }
+
     /// Returns whether only one thread may touch this.
     public boolean isConfined() {
         return false;
@@ -103,6 +109,16 @@ public abstract sealed class Memory implements Span permits ArrayMemory, Segment
         return Aliasing.overlap(this, other);
     }
 
+    /// Returns the array that this is a gapless run of, or null.
+    public final @Nullable Object array() {
+        return this instanceof ArrayMemory ? holder() : null;
+    }
+
+    /// Returns the index in [#array] of the element at `at`.
+    public final int arrayIndex(long at) {
+        return ((ArrayMemory) this).index(at);
+    }
+
     /// Returns what holds the bytes: an array, or null for native memory.
     abstract @Nullable Object holder();
 
@@ -112,6 +128,16 @@ public abstract sealed class Memory implements Span permits ArrayMemory, Segment
     /// Returns how many bytes from `at` on have no gap.
     long runBytes(long at) {
         return bytes - at;
+    }
+
+    /// Returns whether each byte lies above the one before.
+    boolean isAscending() {
+        return true;
+    }
+
+    /// Returns how many bytes lie below a result of [#locate]. Only for memory that [#isAscending].
+    long bytesBelow(long location) {
+        return Math.clamp(location - locate(0), 0, bytes);
     }
 
     /// Returns the gapless memory that this lies in.

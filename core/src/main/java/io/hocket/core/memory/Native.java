@@ -1,6 +1,9 @@
 package io.hocket.core.memory;
 
+import static java.lang.foreign.ValueLayout.JAVA_DOUBLE_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_FLOAT_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
@@ -33,6 +36,22 @@ public final class Native {
 
     public static void putLong(long address, long value) {
         ALL.set(JAVA_LONG_UNALIGNED, address & ADDRESS, value);
+    }
+
+    public static double doubleAt(long address, int index) {
+        return ALL.get(JAVA_DOUBLE_UNALIGNED, (address & ADDRESS) + (long) index * Double.BYTES);
+    }
+
+    public static float floatAt(long address, int index) {
+        return ALL.get(JAVA_FLOAT_UNALIGNED, (address & ADDRESS) + (long) index * Float.BYTES);
+    }
+
+    public static long longAt(long address, int index) {
+        return ALL.get(JAVA_LONG_UNALIGNED, (address & ADDRESS) + (long) index * Long.BYTES);
+    }
+
+    public static int intAt(long address, int index) {
+        return ALL.get(JAVA_INT_UNALIGNED, (address & ADDRESS) + (long) index * Integer.BYTES);
     }
 
     public static long getLongAcquire(long address) {

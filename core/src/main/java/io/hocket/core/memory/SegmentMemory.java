@@ -50,7 +50,7 @@ sealed class SegmentMemory extends Memory permits SharedMemory {
 
     @Override
     final void checkAccess(boolean write) {
-        if (!segment.scope().isAlive()) throw new HocketException("the " + this + " has been closed");
+        if (!isOpen()) throw new HocketException("the " + this + " has been closed");
         if (write && readOnly) throw new HocketException("the " + this + " is read-only, so it cannot receive data");
         if (!isAccessibleByCurrentThread()) {
             throw new HocketException("the %s is confined to another thread than %s. Allocate it in a shared arena"

@@ -37,10 +37,33 @@ final class StridedMemory extends ViewMemory {
 
     /// Returns whether the runs plainly lie in the gaps of `other`, as with two columns of a matrix.
     boolean fitsBetween(StridedMemory other) {
-        if (strideBytes != other.strideBytes || parent instanceof ViewMemory || other.parent instanceof ViewMemory)
-            return false;
+        if (!hasStrideOf(other)) return false;
         long phase = Math.floorMod(parent.locate(startBytes) - other.parent.locate(other.startBytes), strideBytes);
         return phase >= other.blockBytes && phase + blockBytes <= strideBytes;
+    }
+
+    /// Returns whether the runs are plainly those of `other` from its byte `at` on.
+    boolean isInStepWith(StridedMemory other, long at) {
+        return hasStrideOf(other)
+                && blockBytes == other.blockBytes
+                && adjacentBytes(0) == other.adjacentBytes(at)
+                && locate(0) == other.locate(at);
+    }
+
+    private boolean hasStrideOf(StridedMemory other) {
+        return strideBytes == other.strideBytes && parent == root() && other.parent == other.root();
+    }
+
+    @Override
+    boolean isAscending() {
+        return parent.isAscending();
+    }
+
+    @Override
+    long bytesBelow(long location) {
+        long distance = Math.max(0, parent.bytesBelow(location) - startBytes);
+        long inPattern = distance / strideBytes * blockBytes + Math.min(distance % strideBytes, blockBytes);
+        return Math.clamp(inPattern - skippedBytes, 0, bytes);
     }
 
     @Override

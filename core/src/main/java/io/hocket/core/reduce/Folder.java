@@ -36,6 +36,11 @@ public final class Folder {
             Memory target,
             long targetAt,
             long bytes) {
+        if ((left == Native.MEMORY || right == Native.MEMORY) && isSum(op, type)) {
+            if (right == Native.MEMORY) add(type, left, leftAt, rightAt, target, targetAt, bytes);
+            else add(type, right, rightAt, leftAt, target, targetAt, bytes);
+            return;
+        }
         Tiles tiles = tiles(type);
         int tileBytes = tileBytes(op, type);
         for (long done = 0; done < bytes; done += tileBytes) {
@@ -47,6 +52,32 @@ public final class Folder {
         }
     }
 
+    private static boolean isSum(Operator op, Type type) {
+        Kernels kernels = op.kernels();
+        return kernels != null && kernels.isSumOf(type);
+    }
+
+    /// Adds what lies at `address`. Only operands that are not lined up in arrays pass through a tile.
+    private void add(Type type, Memory terms, long termsAt, long address, Memory target, long targetAt, long bytes) {
+        Object sums = target.array();
+        Object termsArray = terms.array();
+        if (sums != null && termsArray != null && terms.arrayIndex(termsAt) == target.arrayIndex(targetAt)) {
+            Sums.add(sums, termsArray, target.arrayIndex(targetAt), elements(type, bytes), address);
+            return;
+        }
+        Tiles tiles = tiles(type);
+        for (long done = 0; done < bytes; done += TILE_BYTES) {
+            int length = (int) Math.min(TILE_BYTES, bytes - done);
+            Memory.copy(terms, termsAt + done, tiles.leftMemory, 0, length);
+            Sums.add(tiles.left, tiles.left, 0, elements(type, length), address + done);
+            Memory.copy(tiles.leftMemory, 0, target, targetAt + done, length);
+        }
+    }
+
+    private static int elements(Type type, long bytes) {
+        return (int) (bytes >> Integer.numberOfTrailingZeros(type.bytes()));
+    }
+
     /// Sets the start of `target` to `operands` ranges of native memory, `stride` apart, combined in that order.
     public void foldAll(Operator op, Type type, long first, long stride, int operands, Memory target, long bytes) {
         Kernels kernels = op.kernels();
@@ -55,6 +86,9 @@ public final class Folder {
             for (int i = 1; i < operands; i++) word = kernels.combine(type, word, Native.getLong(first + i * stride));
             Native.putLong(wordAddress, word);
             target.write(0, wordAddress, Long.BYTES);
+        } else if (target.array() != null && isSum(op, type)) {
+            target.write(0, first, bytes);
+            for (int i = 1; i < operands; i++) add(type, target, 0, first + i * stride, target, 0, bytes);
         } else {
             foldAllInTiles(op, type, first, stride, operands, target, bytes);
         }
@@ -77,7 +111,7 @@ public final class Folder {
 
     private static void combine(Operator op, Type type, Tiles tiles, int bytes) {
         try {
-            op.combine(tiles.left, tiles.right, bytes >> Integer.numberOfTrailingZeros(type.bytes()));
+            op.combine(tiles.left, tiles.right, elements(type, bytes));
         } catch (RuntimeException | Error e) {
             // This may be any thread in the middle of other work, so the failure must go to the call it belongs to.
             throw new HocketException("the operation " + op + " threw " + e, e);

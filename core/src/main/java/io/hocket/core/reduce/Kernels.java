@@ -18,6 +18,11 @@ final class Kernels implements Op.Combiner<Object> {
                 && (kind == BuiltIn.SUM || kind == BuiltIn.MIN || kind == BuiltIn.MAX);
     }
 
+    /// Returns whether [Sums] does the same as this.
+    boolean isSumOf(Type type) {
+        return kind == BuiltIn.SUM && Sums.accepts(type);
+    }
+
     long combine(Type type, long left, long right) {
         if (type == Type.LONG)
             return kind == BuiltIn.SUM

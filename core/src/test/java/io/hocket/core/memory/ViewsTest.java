@@ -55,6 +55,25 @@ class ViewsTest {
         }
     }
 
+    /// A list of these views' runs would not fit in any heap. Their memory is never touched.
+    @Test
+    @SuppressWarnings("restricted")
+    void hugeStridedViewsAreComparedByArithmetic() {
+        long rows = 1L << 36;
+        Span matrix = Span.of(MemorySegment.NULL.reinterpret(rows * 2 * Float.BYTES), Type.FLOAT);
+        Memory column = Memory.readable(matrix.strided(0, rows, 2));
+        Memory lowerHalf = column.slice(rows / 2, rows / 2);
+
+        assertThat(column.overlaps(column)).isTrue();
+        assertThat(column.isPartOf(column, 0)).isTrue();
+        assertThat(lowerHalf.overlaps(column)).isTrue();
+        assertThat(lowerHalf.isPartOf(column, rows / 2 * Float.BYTES)).isTrue();
+        assertThat(column.overlaps(lowerHalf)).isTrue();
+        assertThat(lowerHalf.overlaps(column.slice(0, rows / 2))).isFalse();
+        assertThat(column.overlaps(Memory.readable(matrix.slice(rows + 1, 1)))).isFalse();
+        assertThat(column.overlaps(Memory.readable(matrix.indexed(7, 3)))).isFalse();
+    }
+
     @Test
     void aReadOnlyViewOfAnArrayOverlapsTheArray() {
         long[] array = new long[4];
