@@ -11,6 +11,7 @@ import io.hocket.Op;
 import io.hocket.Span;
 import io.hocket.system.CollectiveCall.Form;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.SplittableRandom;
@@ -28,6 +29,7 @@ final class CollectiveMistakes {
     private final SplittableRandom agreed;
     private final int[] input;
     private final int[] output;
+    private final int[] untouched;
 
     private CollectiveMistakes(Comm comm, SplittableRandom agreed) {
         this.comm = comm;
@@ -36,6 +38,7 @@ final class CollectiveMistakes {
         input = new int[MAX_COUNT * size];
         output = new int[MAX_COUNT * size];
         Arrays.fill(output, UNTOUCHED);
+        untouched = output.clone();
     }
 
     static void main(String[] args) {
@@ -51,6 +54,9 @@ final class CollectiveMistakes {
             mistakes.disagreeOnTheCount(13, 98_765);
             mistakes.disagreeOnTheCount(98_764, 98_765);
             mistakes.disagreeOnPerRankCounts();
+            mistakes.disagreeOnGrids();
+            mistakes.disagreeOnObjects();
+            mistakes.failToEncode();
             mistakes.overlap();
             mistakes.passBadArguments();
             if (world.rank() == 0) System.out.println("passed");
@@ -92,6 +98,9 @@ final class CollectiveMistakes {
         Op first = Op.ofInts("alpha", true, Integer::sum);
         Op second = Op.ofInts("beta", true, Integer::sum);
         disagree("max", "sum", odd -> comm.allReduce(in(n), out(n), odd ? Op.MAX : Op.SUM));
+        Op alikeInHashCode = Op.ofInts("Aa", true, Integer::sum);
+        Op other = Op.ofInts("BB", true, Integer::sum);
+        disagree("aacomm", "bbcomm", odd -> comm.allReduce(in(n), out(n), odd ? alikeInHashCode : other));
         disagree("max", "sum", odd -> comm.allReduce(1L, odd ? Op.MAX : Op.SUM));
         disagree("alpha", "sum", odd -> comm.reduceScatter(in(n * size), out(n), odd ? first : Op.SUM));
         disagree(
@@ -124,6 +133,34 @@ final class CollectiveMistakes {
                 blocks -> comm.reduceScatter(in(blocks.extent()), blocks, out(blocks.count(0)), Op.SUM))) {
             disagree("13", "17", odd -> call.accept(odd ? other : usual));
         }
+    }
+
+    private void disagreeOnGrids() {
+        disagree("grid", "allreduce", odd -> {
+            if (odd) comm.grid(new int[1], new boolean[1]);
+            else comm.allReduce(5L, Op.MAX);
+        });
+        disagree("periodictrue", "periodicfalse", odd -> comm.grid(new int[1], new boolean[] {odd}));
+    }
+
+    private void disagreeOnObjects() {
+        disagree("calledgatherobjectsroot0", "barrier", odd -> {
+            if (odd) comm.gatherObjects(String.class, "x", 0);
+            else comm.barrier();
+        });
+        disagree("gatherobjectsroot0", "gatherobjectsroot1", odd -> comm.gatherObjects(String.class, "x", odd ? 1 : 0));
+        assertRefused(() -> comm.broadcastObject(String.class, "x", 99), "broadcastobject", "99");
+    }
+
+    private void failToEncode() {
+        int odd = agreed.nextInt(size);
+        Object value = comm.rank() == odd ? new Object() : "fine";
+        String reason = comm.rank() == odd ? "javalangobject" : "rank" + odd + "couldnotencode";
+        assertRefused(() -> comm.broadcastObject(Object.class, value, odd), reason);
+        assertRefused(() -> comm.gatherObjects(Object.class, value, 0), reason);
+        assertRefused(() -> comm.allGatherObjects(Object.class, value), reason);
+        assertRefused(() -> comm.scatterObjects(Object.class, Collections.nCopies(size, value), odd), reason);
+        assertRefused(() -> comm.scatterObjects(Object.class, List.of(), odd), "scatterobjects");
     }
 
     private void overlap() {
@@ -160,9 +197,9 @@ final class CollectiveMistakes {
                         e -> assertThat(e.getMessage().toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]", ""))
                                 .as(e.getMessage())
                                 .contains(words));
-        assertThat(Arrays.stream(output).filter(value -> value != UNTOUCHED).count())
-                .as("elements written")
-                .isZero();
+        assertThat(Arrays.mismatch(output, untouched))
+                .as("first element written")
+                .isEqualTo(-1);
         for (int bytes : new int[] {8, 20_000}) {
             Form form = CollectiveCall.pick(List.of(Form.values()), agreed);
             CollectiveCall.random(comm, form, bytes, agreed).run();

@@ -2,6 +2,7 @@ package io.hocket.collectives;
 
 import io.hocket.Type;
 import io.hocket.collectives.plan.Collective;
+import io.hocket.core.reduce.Names;
 import io.hocket.core.reduce.Operator;
 
 /// Packs what the ranks of a call must agree on into the 61 bits that a stamp has room for.
@@ -29,6 +30,6 @@ final class Signature {
     }
 
     static int ofPurpose(String purpose) {
-        return purpose.hashCode() & ((1 << Operator.ID_BITS) - 1);
+        return (int) Names.hash(purpose) & ((1 << Operator.ID_BITS) - 1);
     }
 }

@@ -52,7 +52,7 @@ public final class Operator implements Op {
                     .formatted(name, width, MAX_WIDTH));
         }
         String description = "\"%s\" (%scommutative, width %d)".formatted(name, commutative ? "" : "not ", width);
-        int id = FIRST_CUSTOM_ID + Math.floorMod(description.hashCode(), (1 << ID_BITS) - FIRST_CUSTOM_ID);
+        int id = FIRST_CUSTOM_ID + Math.floorMod(Names.hash(description), (1 << ID_BITS) - FIRST_CUSTOM_ID);
         return new Operator(
                 description,
                 id,

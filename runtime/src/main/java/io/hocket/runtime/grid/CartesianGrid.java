@@ -2,56 +2,44 @@ package io.hocket.runtime.grid;
 
 import io.hocket.Comm;
 import io.hocket.Grid;
-import io.hocket.HocketException;
-import io.hocket.Op;
-import io.hocket.Span;
-import java.nio.charset.StandardCharsets;
+import io.hocket.collectives.SpanCollectives;
 import java.util.Arrays;
 
 /// A [Geometry] with a communicator of its own.
 public final class CartesianGrid implements Grid {
+    /// Throws on every rank unless all of them are making the same request.
+    interface Agreement {
+        void require(Comm comm, String request);
+    }
+
     private final Comm comm;
     private final Geometry geometry;
+    private final Agreement agreement;
     private final int rank;
 
-    private CartesianGrid(Comm comm, Geometry geometry) {
+    private CartesianGrid(Comm comm, Geometry geometry, Agreement agreement) {
         this.comm = comm;
         this.geometry = geometry;
+        this.agreement = agreement;
         this.rank = comm.rank();
     }
 
     /// Implements [Comm#grid]. Bad arguments are refused before any collective call.
     public static Grid create(Comm parent, int[] dimensions, boolean[] periodic) {
+        return create(parent, dimensions, periodic, (comm, request) -> ((SpanCollectives) comm).agreeOn(request));
+    }
+
+    static Grid create(Comm parent, int[] dimensions, boolean[] periodic, Agreement agreement) {
         Geometry geometry = Geometry.of(parent.size(), dimensions, periodic);
-        requireAgreement(parent, "the grid " + geometry);
-        return new CartesianGrid(parent.duplicate(), geometry);
+        agreement.require(parent, "grid " + geometry);
+        return new CartesianGrid(parent.duplicate(), geometry, agreement);
     }
 
     @Override
     public Grid subgrid(boolean... keep) {
         Geometry kept = geometry.keeping(keep);
-        requireAgreement(comm, "the subgrid that keeps " + Arrays.toString(keep));
-        return new CartesianGrid(comm.split(geometry.subgridOrigin(rank, keep), rank), kept);
-    }
-
-    /// Throws on every rank unless all of them ask for the same thing.
-    private static void requireAgreement(Comm comm, String request) {
-        byte[] mine = request.getBytes(StandardCharsets.US_ASCII);
-        int width = (int) comm.allReduce(mine.length, Op.MAX);
-        byte[] all = new byte[Math.multiplyExact(width, comm.size())];
-        comm.allGather(Span.of(Arrays.copyOf(mine, width)), Span.of(all));
-        String first = requestOf(0, all, width);
-        for (int other = 1; other < comm.size(); other++) {
-            String theirs = requestOf(other, all, width);
-            if (!theirs.equals(first)) {
-                throw new HocketException("rank %d: ranks disagree: rank 0 asks for %s, but rank %d asks for %s"
-                        .formatted(comm.rank(), first, other, theirs));
-            }
-        }
-    }
-
-    private static String requestOf(int rank, byte[] all, int width) {
-        return new String(all, rank * width, width, StandardCharsets.US_ASCII).trim(); // Drops the padding of zeros.
+        agreement.require(comm, "subgrid, keeping " + Arrays.toString(keep));
+        return new CartesianGrid(comm.split(geometry.subgridOrigin(rank, keep), rank), kept, agreement);
     }
 
     @Override
