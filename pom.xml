@@ -68,12 +68,12 @@
       </dependency>
       <dependency>
         <groupId>io.hocket</groupId>
-        <artifactId>hocket</artifactId>
+        <artifactId>hocket-runtime</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
         <groupId>io.hocket</groupId>
-        <artifactId>hocket-spawnd</artifactId>
+        <artifactId>hocket</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -13,7 +13,7 @@
   <dependencies>
     <dependency>
       <groupId>io.hocket</groupId>
-      <artifactId>hocket-spawnd</artifactId>
+      <artifactId>hocket</artifactId>
     </dependency>
     <dependency>
       <groupId>io.hocket</groupId>

@@ -7,7 +7,7 @@
     <artifactId>hocket-parent</artifactId>
     <version>0.1.0-SNAPSHOT</version>
   </parent>
-  <artifactId>hocket</artifactId>
+  <artifactId>hocket-runtime</artifactId>
   <description>Implements the API: the one artifact that programs depend on</description>
 
   <dependencies>

@@ -1,4 +1,4 @@
-# Keeps the build behind ./hocket up to date. Source it from bash, after toolchain.sh and with $hocket_root set.
+# Keeps the build behind ./hocket up to date. Source it from bash, after toolchain.sh and aot.sh, and with $hocket_root set.
 
 # Maven writes these two. The command's is written last, so its time is the time of the build.
 readonly RANK_CLASS_PATH_FILE=$hocket_root/spawnd/target/rank.classpath
@@ -7,8 +7,9 @@ readonly COMMAND_CLASS_PATH_FILE=$hocket_root/cli/target/command.classpath
 # Sets $rank_class_path and $command_class_path.
 read_class_paths() {
     [[ -s $RANK_CLASS_PATH_FILE && -s $COMMAND_CLASS_PATH_FILE ]] || return 1
-    rank_class_path=$(<"$RANK_CLASS_PATH_FILE")
-    command_class_path=$hocket_root/cli/target/classes:$(<"$COMMAND_CLASS_PATH_FILE")
+    local spawnd=("$hocket_root"/spawnd/target/hocket-[0-9]*.jar) cli=("$hocket_root"/cli/target/hocket-cli-*.jar)
+    rank_class_path=${spawnd[-1]}:$(<"$RANK_CLASS_PATH_FILE")
+    command_class_path=${cli[-1]}:$(<"$COMMAND_CLASS_PATH_FILE")
 }
 
 is_up_to_date() {
@@ -46,11 +47,13 @@ build() {
 
 # HOCKET_BUILD=never uses the build as it is.
 ensure_built() {
-    if [[ ${HOCKET_BUILD:-} != never ]] && ! is_up_to_date; then
+    if [[ ${HOCKET_BUILD:-} != never ]] && ! { is_up_to_date && has_aot_caches; }; then
         mkdir -p "$hocket_root/target"
         {
             flock 9
             is_up_to_date || build
+            read_class_paths
+            has_aot_caches || make_aot_caches 9>&-
         } 9>"$hocket_root/target/build.lock"
     fi
     read_class_paths || fail "Hocket is not built. Run this command without HOCKET_BUILD=never."

@@ -7,13 +7,13 @@
     <artifactId>hocket-parent</artifactId>
     <version>0.1.0-SNAPSHOT</version>
   </parent>
-  <artifactId>hocket-spawnd</artifactId>
+  <artifactId>hocket</artifactId>
   <description>Starts and supervises the ranks of a job</description>
 
   <dependencies>
     <dependency>
       <groupId>io.hocket</groupId>
-      <artifactId>hocket</artifactId>
+      <artifactId>hocket-runtime</artifactId>
     </dependency>
   </dependencies>
 

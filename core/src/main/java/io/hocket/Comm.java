@@ -1,6 +1,8 @@
 package io.hocket;
 
+import java.time.Duration;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /// A communicator: ranks, numbered from zero, with messages and collectives of their own.
 ///
@@ -43,6 +45,37 @@ public interface Comm extends Messages, Collectives, AutoCloseable {
     ///     as possible
     /// @param periodic for each axis, whether it wraps around
     Grid grid(int[] dimensions, boolean[] periodic);
+
+    /// Starts a job of these programs, whose ranks are numbered in that order, and returns the connection to it once it
+    /// has joined. Collective; rank 0's arguments count. The children find this communicator's ranks in [#parent].
+    ///
+    /// @throws HocketException on every rank, if the job cannot be started or ends before it joins
+    Intercomm spawn(Launch... programs);
+
+    /// Returns the connection to the ranks that spawned this job, if any did.
+    Optional<Intercomm> parent();
+
+    /// Reserves `ranks` workers for jobs that get new classes each time. Collective.
+    default Subworld reserve(int colour, int ranks) {
+        return reserve(colour, ranks, Subworld.Classes.RENEWED);
+    }
+
+    /// Reserves `ranks` workers, under a colour that no other open subworld of this communicator has. Collective.
+    Subworld reserve(int colour, int ranks, Subworld.Classes classes);
+
+    /// Waits for another job to [#connect] to `port`. Collective; the root's port and timeout count.
+    ///
+    /// @throws HocketException on every rank, if none does in time
+    Intercomm accept(@Nullable Port port, int root, Duration timeout);
+
+    /// Connects to a job that calls [#accept]. Collective; the root's port and timeout count.
+    ///
+    /// @throws HocketException on every rank, if the port is closed or does not accept in time
+    Intercomm connect(@Nullable PortName port, int root, Duration timeout);
+
+    /// Returns whether this spans jobs, or otherwise has ranks from both sides of an [Intercomm]. Closing it is then
+    /// collective, as in [Intercomm#close].
+    boolean isDynamic();
 
     /// Frees the communicator on this rank, once what was started on it has finished. Messages that nobody has
     /// received are dropped. May be repeated. The world is closed by [Job#close] alone.

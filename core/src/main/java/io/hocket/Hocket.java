@@ -1,7 +1,7 @@
 package io.hocket;
 
 import io.hocket.core.JobProvider;
-import java.util.ServiceLoader;
+import io.hocket.core.Services;
 
 /// Joins the job that this process was launched in. A JVM that nothing launched is a world of one rank.
 ///
@@ -30,7 +30,7 @@ public final class Hocket {
     }
 
     private static JobProvider provider() {
-        return ServiceLoader.load(JobProvider.class, Hocket.class.getClassLoader())
+        return Services.of(JobProvider.class).stream()
                 .findFirst()
                 .orElseThrow(() -> new HocketException("Hocket's runtime is not on the class path."
                         + " Depend on io.hocket:hocket, or use the class path that `hocket classpath` prints."));

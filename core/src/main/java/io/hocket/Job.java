@@ -1,5 +1,9 @@
 package io.hocket;
 
+import java.net.Socket;
+import java.time.Duration;
+import java.util.Optional;
+
 /// This process's membership of a job.
 public interface Job extends AutoCloseable {
     /// Returns the communicator of all the job's ranks.
@@ -15,8 +19,19 @@ public interface Job extends AutoCloseable {
     /// such objects registers its own.
     <T> void registerCodec(Class<T> type, Codec<T> codec);
 
-    /// Leaves the job, waiting for the other ranks to do so. Closes its communicators and shared spans. May be
-    /// repeated.
+    /// Opens a port, at which this process can accept other jobs of its user on its host.
+    Port openPort();
+
+    /// Returns the port that was published as `service`, waiting for at most `timeout` for that to happen.
+    Optional<PortName> lookUp(String service, Duration timeout);
+
+    /// Connects this process alone to the one at the other end of `socket`, which must be on this host and call this
+    /// too. The socket is used only for the introduction, and stays open; its read timeout applies.
+    Intercomm join(Socket socket);
+
+    /// Leaves the job, and closes its communicators, ports and shared spans. It waits for the sends and collectives
+    /// that this rank has started, for dynamic communicators to disconnect, and for the jobs that this rank has
+    /// spawned, but not for the other ranks. May be repeated.
     @Override
     void close();
 }

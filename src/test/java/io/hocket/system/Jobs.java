@@ -1,6 +1,10 @@
 package io.hocket.system;
 
+import io.hocket.spawnd.Folders;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.URISyntaxException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -22,12 +26,27 @@ public final class Jobs {
 
     public static final Path SCRIPT = ROOT.resolve("hocket");
 
+    /// The `hocket.tmp` of all tests that name no other, so that they share a daemon that is not the user's.
+    public static final Path TMP = newTmp();
+
+    static {
+        Runtime.getRuntime().addShutdownHook(new Thread(Jobs::stopSharedDaemon));
+        hocket("aot").timeout(Duration.ofMinutes(5)).run().assertSuccess();
+    }
+
     private final List<String> head;
     private final List<String> tail;
     private final Map<String, String> environment = new HashMap<>(Map.of(
-            "HOCKET_BUILD", "never",
-            "HOCKET_CACHE", ROOT.resolve("src/test/target/cache").toString(),
-            "JAVA_HOME", System.getProperty("java.home")));
+            "HOCKET_BUILD",
+            "never",
+            "HOCKET_TMP",
+            TMP.toString(),
+            "HOCKET_SPAWND_IDLE_SECONDS",
+            "120",
+            "HOCKET_CACHE",
+            ROOT.resolve("src/test/target/cache").toString(),
+            "JAVA_HOME",
+            System.getProperty("java.home")));
     private Path folder = ROOT;
     private String stdin = "";
     private Duration timeout = Duration.ofSeconds(90);
@@ -106,6 +125,23 @@ public final class Jobs {
         ProcessBuilder builder = new ProcessBuilder(command).directory(folder.toFile());
         builder.environment().putAll(environment);
         return new RunningJob(builder, timeout);
+    }
+
+    private static Path newTmp() {
+        try {
+            return Files.createTempDirectory("hocket-test-");
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static void stopSharedDaemon() {
+        hocket("spawnd", "stop").run().assertSuccess();
+        try {
+            Folders.delete(TMP);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     private static Path locationOf(Class<?> type) {

@@ -79,7 +79,8 @@ abstract class MessageChecks {
         List<String> arguments = new ArrayList<>(List.of(getClass().getName()));
         arguments.addAll(names);
         JobResult result = Jobs.of(ranks, MessageRank.class, arguments.toArray(String[]::new))
-                .options("-Xmx512m", "-Dseed=" + seed, "-Dfolder=" + Files.createTempDirectory(folder, "job"))
+                .options(
+                        "--fresh", "-Xmx512m", "-Dseed=" + seed, "-Dfolder=" + Files.createTempDirectory(folder, "job"))
                 .options("-DhangSeconds=" + Long.getLong("hangSeconds", 120))
                 .options(options.toArray(String[]::new))
                 .timeout(Duration.ofMinutes(10))

@@ -2,6 +2,7 @@ package io.hocket.cli;
 
 import io.hocket.HocketException;
 import io.hocket.spawnd.Folders;
+import io.hocket.spawnd.client.Installation;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -15,10 +16,10 @@ final class ClassPaths {
     private ClassPaths() {}
 
     /// Returns what a rank needs of Hocket, which leaves out the command's own jars.
-    static List<String> ofRanks() throws IOException {
+    static Installation installation() throws IOException {
         String classPath = System.getProperty("hocket.classpath");
         if (classPath == null) throw new HocketException("start this command through the hocket script");
-        return expand(Optional.of(classPath));
+        return Installation.of(expand(Optional.of(classPath)));
     }
 
     /// Splits a class path and expands its wildcards, as the `java` command does and the compiler's API does not.

@@ -26,11 +26,14 @@ final class HocketCommand {
                 .addSubcommand("run", listedOnly("Runs a program on several ranks. See hocket run --help."))
                 .addSubcommand("java", listedOnly("Becomes one JVM with Hocket's flags and jars."))
                 .addSubcommand("classpath", listedOnly("Prints the class path to compile a program with."))
+                .addSubcommand(new SpawndCommand())
+                .addSubcommand(new AotCommand())
                 .addSubcommand(new InfoCommand())
                 .addSubcommand("bench", new BenchCommand())
                 .setExpandAtFiles(false)
                 .setExecutionExceptionHandler((failure, _, _) -> {
-                    if (failure instanceof HocketException) return Main.explain(failure);
+                    if (failure instanceof HocketException || failure instanceof IOException)
+                        return Main.explain(failure);
                     throw failure;
                 })
                 .execute(arguments);

@@ -22,12 +22,15 @@ public final class Main {
         } catch (HocketException | IOException | UncheckedIOException e) {
             status = explain(e);
         }
-        System.exit(status);
+        if (status != 0) System.exit(status); // It first spends milliseconds on setting up the JDK's logging.
     }
 
     /// Tells the user what went wrong, and returns the exit status for it.
     static int explain(Exception failure) {
-        System.err.println("hocket: " + (failure instanceof HocketException ? failure.getMessage() : failure));
+        System.err.println("hocket: "
+                + (failure instanceof HocketException || failure.getClass() == IOException.class
+                        ? failure.getMessage()
+                        : failure));
         return failure instanceof UsageException ? BAD_USAGE : FAILED;
     }
 }

@@ -19,7 +19,7 @@ final class RunArguments {
               -cp PATH       The program's class path; dir/* stands for the jars in dir.
               -Dhocket.x=y   A setting for the whole job. `hocket info` lists them.
               -D, -X, -ea, --add-opens, --enable-preview and the like go to the program's JVMs.
-              --fresh        Uses new JVMs and leaves nothing running, as every job does.
+              --fresh        Uses new JVMs in place of warm workers, and leaves nothing running.
               --             The program follows, and ":" is an ordinary argument to it.
               -h, --help     Shows this help.
             """.formatted(JobSpec.MAX_RANKS);
@@ -73,6 +73,7 @@ final class RunArguments {
     private final List<Part> parts = new ArrayList<>();
     private final Map<String, String> settings = new LinkedHashMap<>();
     private boolean wantsHelp;
+    private boolean fresh;
 
     RunArguments(List<String> commandLine) {
         words = new ArrayDeque<>(commandLine);
@@ -90,6 +91,10 @@ final class RunArguments {
 
     Map<String, String> settings() {
         return settings;
+    }
+
+    boolean isFresh() {
+        return fresh;
     }
 
     boolean wantsHelp() {
@@ -110,7 +115,7 @@ final class RunArguments {
                 case "-cp", "-classpath", "--class-path" -> classPath = Optional.of(valueOf(option));
                 case "-jar" -> isJar = true;
                 case "--" -> takesRest = true;
-                case "--fresh" -> {}
+                case "--fresh" -> fresh = true;
                 case "-h", "--help" -> {
                     wantsHelp = true;
                     return;

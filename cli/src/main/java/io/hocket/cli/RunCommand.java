@@ -1,24 +1,29 @@
 package io.hocket.cli;
 
 import io.hocket.cli.RunArguments.Part;
-import io.hocket.spawnd.Supervisor;
-import io.hocket.spawnd.Terminal;
+import io.hocket.runtime.launch.Daemons;
+import io.hocket.spawnd.FreshJob;
+import io.hocket.spawnd.client.DaemonClient;
+import io.hocket.spawnd.client.Environment;
+import io.hocket.spawnd.client.Input;
+import io.hocket.spawnd.client.Installation;
 import io.hocket.spawnd.client.JobSpec;
+import io.hocket.spawnd.client.Outcome;
+import io.hocket.spawnd.client.ProcFiles;
 import io.hocket.spawnd.client.Program;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
 
-/// `hocket run`: turns the command line into a job, and supervises it.
+/// `hocket run`: turns the command line into a job, and runs it.
 final class RunCommand {
-    /// Bounds the wait after a signal, in case nobody reads the job's last words.
-    private static final Duration TIME_TO_CLEAN_UP = Duration.ofSeconds(10);
 
     private RunCommand() {}
 
@@ -29,10 +34,34 @@ final class RunCommand {
             return 0;
         }
         Settings.apply(arguments.settings());
-        List<String> hocket = ClassPaths.ofRanks();
+        Installation installation = ClassPaths.installation();
         List<Program> programs = new ArrayList<>();
-        for (Part part : arguments.parts()) programs.add(resolve(part, arguments.settings(), hocket));
-        return supervise(new JobSpec(Path.of(System.getProperty("java.home")), hocket, programs));
+        for (Part part : arguments.parts()) programs.add(resolve(part, arguments.settings(), installation.classPath()));
+        Outcome outcome = run(installation, programs, arguments.isFresh());
+        if (!outcome.message().isEmpty()) System.err.println("hocket: " + outcome.message());
+        return outcome.status();
+    }
+
+    /// A job whose input no worker can open, or for which the pool has no room, gets new JVMs.
+    private static Outcome run(Installation installation, List<Program> programs, boolean fresh)
+            throws IOException, InterruptedException {
+        OutputStream out = new FileOutputStream(FileDescriptor.out);
+        OutputStream err = new FileOutputStream(FileDescriptor.err);
+        boolean merged = Files.isSameFile(Path.of("/proc/self/fd/1"), Path.of("/proc/self/fd/2"));
+        Optional<Input> input = fresh ? Optional.empty() : Input.ofThisProcess();
+        if (input.isPresent()) {
+            try (DaemonClient daemon = Daemons.connect(installation)) {
+                DaemonJob job = new DaemonJob(daemon, out, err);
+                try (CancelOnSignal signals = new CancelOnSignal(job::cancel)) {
+                    Outcome outcome = job.run(new JobSpec(programs, input.get(), merged, null));
+                    if (outcome.status() != Outcome.POOL_FULL) return outcome;
+                }
+            }
+        }
+        FreshJob job = new FreshJob(installation, new JobSpec(programs, Input.INHERITED, merged, null));
+        try (CancelOnSignal signals = new CancelOnSignal(job::cancel)) {
+            return job.run(out, err);
+        }
     }
 
     private static Program resolve(Part part, Map<String, String> settings, List<String> hocket) throws IOException {
@@ -59,24 +88,14 @@ final class RunCommand {
             mainClass = part.target();
         }
         options.addAll(part.jvmOptions());
-        settings.forEach((name, value) -> options.add("-D" + name + "=" + value));
-        return new Program(part.ranks(), options, classPath, mainClass, part.arguments());
-    }
-
-    /// On SIGINT, SIGTERM or SIGHUP the JVM runs the hook, and then exits with that signal's usual status.
-    private static int supervise(JobSpec job) throws IOException, InterruptedException {
-        Supervisor supervisor = new Supervisor(job, Terminal.ofThisProcess());
-        CompletableFuture<Boolean> finished = new CompletableFuture<>();
-        Thread hook = new Thread(() -> {
-            supervisor.cancel();
-            finished.completeOnTimeout(false, TIME_TO_CLEAN_UP.toSeconds(), TimeUnit.SECONDS)
-                    .join();
-        });
-        Runtime.getRuntime().addShutdownHook(hook);
-        try {
-            return supervisor.run();
-        } finally {
-            finished.complete(true);
-        }
+        options.addAll(Settings.asJvmOptions(settings));
+        return new Program(
+                part.ranks(),
+                options,
+                classPath,
+                mainClass,
+                part.arguments(),
+                Environment.ofThisProcess(),
+                ProcFiles.own("cwd"));
     }
 }

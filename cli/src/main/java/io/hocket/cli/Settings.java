@@ -6,6 +6,7 @@ import io.hocket.core.Configurable;
 import io.hocket.core.Setting;
 import io.hocket.core.transport.TransportProvider;
 import io.hocket.runtime.launch.Launcher;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -38,5 +39,13 @@ final class Settings {
         } catch (HocketException invalid) {
             throw new UsageException(String.valueOf(invalid.getMessage()));
         }
+    }
+
+    static List<String> asJvmOptions(Map<String, String> given) {
+        List<String> options = new ArrayList<>();
+        for (Setting<?> setting : Configurable.allSettings()) {
+            if (given.containsKey(setting.name())) options.add("-D" + setting.name() + "=" + given.get(setting.name()));
+        }
+        return options;
     }
 }

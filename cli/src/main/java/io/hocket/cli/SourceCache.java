@@ -1,8 +1,9 @@
 package io.hocket.cli;
 
 import io.hocket.HocketException;
-import io.hocket.core.Setting;
+import io.hocket.runtime.launch.Daemons;
 import io.hocket.spawnd.Folders;
+import io.hocket.spawnd.client.Fingerprint;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,8 +25,6 @@ import java.util.Properties;
 /// A variant is built under another name, appears by one rename, and never changes. So commands may race, and
 /// editing a program does not disturb a job that runs it.
 final class SourceCache {
-    static final Setting<String> FOLDER =
-            Setting.text("hocket.cache", defaultFolder(), "Where programs that are run from source are kept compiled");
 
     private static final Duration KEEP_UNUSED = Duration.ofDays(30);
     private static final String UNFINISHED = "unfinished-";
@@ -39,7 +38,7 @@ final class SourceCache {
     private SourceCache() {}
 
     static Entry compiled(SourceProgram program) {
-        Path programs = Path.of(FOLDER.get(), "programs").toAbsolutePath();
+        Path programs = Path.of(Daemons.CACHE.get(), "programs").toAbsolutePath();
         try {
             Path variants = Files.createDirectories(programs.resolve(key(program)));
             Files.setLastModifiedTime(variants, FileTime.from(Instant.now()));
@@ -53,7 +52,7 @@ final class SourceCache {
         } catch (IOException e) {
             throw new HocketException(
                     "cannot compile %s into %s (%s). Set %s to a folder that you can write."
-                            .formatted(program.file(), programs, e, FOLDER.name()),
+                            .formatted(program.file(), programs, e, Daemons.CACHE.name()),
                     e);
         }
     }
@@ -128,11 +127,5 @@ final class SourceCache {
                 // What remains is left to the next compilation.
             }
         }
-    }
-
-    private static String defaultFolder() {
-        String caches = System.getenv().getOrDefault("XDG_CACHE_HOME", "");
-        String home = System.getenv().getOrDefault("HOME", System.getProperty("user.home"));
-        return (caches.startsWith("/") ? Path.of(caches, "hocket") : Path.of(home, ".cache", "hocket")).toString();
     }
 }

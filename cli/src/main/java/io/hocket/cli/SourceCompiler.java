@@ -8,6 +8,7 @@ import com.sun.source.util.JavacTask;
 import com.sun.source.util.TaskEvent;
 import com.sun.source.util.TaskListener;
 import io.hocket.HocketException;
+import io.hocket.spawnd.client.Fingerprint;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.nio.file.Path;

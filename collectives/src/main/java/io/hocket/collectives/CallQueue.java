@@ -13,6 +13,7 @@ import io.hocket.core.memory.Memory;
 import io.hocket.core.reduce.Folder;
 import io.hocket.core.reduce.Operator;
 import java.util.ArrayDeque;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /// Takes a communicator's collective calls through their stages, one call after another, under the engine's lock.
@@ -35,7 +36,7 @@ final class CallQueue implements Engine.Task {
     private final Plans plans;
     private final PlanRunner runner;
     private final int size;
-    private final int spins;
+
     private final int forced = Choice.FORCED.get();
     private final long boardLimitBytes;
     private final ArrayDeque<Call> calls = new ArrayDeque<>();
@@ -56,7 +57,7 @@ final class CallQueue implements Engine.Task {
         this.board = board;
         this.folder = folder;
         this.size = board.size();
-        this.spins = engine.spinsUnderLock();
+
         this.boardLimitBytes = Choice.boardLimitBytes(size, forced);
         this.plans = new Plans(board.rank(), size, forced);
         this.runner = new PlanRunner(engine, context, folder);
@@ -108,7 +109,7 @@ final class CallQueue implements Engine.Task {
 
     private boolean meetsSoon() {
         for (int spin = 0; !board.hasMet(); spin++) {
-            if (spin >= spins) return false;
+            if (spin >= engine.spinsUnderLock()) return false;
             Thread.onSpinWait();
             // Looking less often lets a peer keep the shared line long enough to finish one round and post the next.
             if (spin > 0) Thread.onSpinWait();
@@ -233,10 +234,11 @@ final class CallQueue implements Engine.Task {
         if (!board.hasMet()) {
             int awaited = board.awaited();
             boolean closed = board.hasClosed(awaited);
-            if (!closed && board.brokenBy() == Board.NOBODY) return false;
+            if (!closed && board.brokenBy() == Board.NOBODY && !context.hasLost(awaited)) return false;
             if (!board.hasMet()) { // It may have posted just before.
                 checkNotBroken(call);
                 if (board.awaited() != awaited) return false;
+                if (!closed) throw Objects.requireNonNull(context.silence(awaited));
                 throw new HocketException(
                         prefix(call) + " waits for rank " + awaited + ", which has closed the communicator");
             }
@@ -290,6 +292,8 @@ final class CallQueue implements Engine.Task {
     private void checkNotBroken(Call call) {
         int culprit = board.brokenBy();
         if (culprit == Board.NOBODY) return;
+        RankFailedException loss = context.loss();
+        if (loss != null) throw loss;
         throw new HocketException(prefix(call) + " failed, because rank " + culprit + " gave up on a collective");
     }
 
@@ -319,7 +323,8 @@ final class CallQueue implements Engine.Task {
         }
     }
 
-    void checkPeers() {
+    @Override
+    public void checkPeers() {
         advance();
         Call call = calls.peek();
         if (call == null || stage != Stage.MEETING) return;
@@ -380,7 +385,7 @@ final class CallQueue implements Engine.Task {
 
     private HocketException unusable(HocketException cause) {
         if (cause instanceof RankFailedException lost) {
-            return new RankFailedException(lost.rank(), String.valueOf(lost.getMessage()));
+            return new RankFailedException(lost.process(), String.valueOf(lost.getMessage()));
         }
         return new HocketException(
                 "rank %d: the communicator's collectives cannot be used after this failure: %s"

@@ -1,16 +1,23 @@
 package io.hocket.control;
 
+import io.aeron.CncFileDescriptor;
+import io.aeron.DriverProxy;
 import io.aeron.driver.MediaDriver;
 import io.aeron.driver.ThreadingMode;
 import io.hocket.HocketException;
+import java.io.File;
 import java.io.IOException;
+import java.nio.MappedByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import org.agrona.IoUtil;
 import org.agrona.concurrent.IdleStrategy;
 import org.agrona.concurrent.broadcast.BroadcastBufferDescriptor;
+import org.agrona.concurrent.ringbuffer.ManyToOneRingBuffer;
+import org.jspecify.annotations.Nullable;
 
 /// The embedded Aeron media driver that serves the [ControlPlane]s on one host. It binds no network port.
 public final class ControlDriver implements AutoCloseable {
@@ -22,8 +29,11 @@ public final class ControlDriver implements AutoCloseable {
 
     private final MediaDriver driver;
     private final Path folder;
+    private final Sleeper sleeper;
+    private boolean closed;
 
-    private ControlDriver(MediaDriver driver, Path folder) {
+    private ControlDriver(MediaDriver driver, Path folder, Sleeper sleeper) {
+        this.sleeper = sleeper;
         this.driver = driver;
         this.folder = folder;
     }
@@ -36,9 +46,10 @@ public final class ControlDriver implements AutoCloseable {
         try {
             Files.createDirectories(
                     folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
-            driver = MediaDriver.launch(context(files));
+            Sleeper sleeper = new Sleeper();
+            driver = MediaDriver.launch(context(files).sharedIdleStrategy(sleeper));
             Files.createFile(files.readyFile());
-            return new ControlDriver(driver, folder);
+            return new ControlDriver(driver, folder, sleeper);
         } catch (IOException | RuntimeException e) {
             if (driver != null) driver.close();
             folder.toFile().delete(); // Only if it is empty: another driver may be using it.
@@ -53,7 +64,6 @@ public final class ControlDriver implements AutoCloseable {
                 .dirDeleteOnShutdown(true)
                 .threadingMode(ThreadingMode.SHARED)
                 .sharedThreadFactory(Thread.ofPlatform().daemon().factory())
-                .sharedIdleStrategy(new Sleeper())
                 .asyncTaskExecutorThreads(0)
                 .timerIntervalNs(TimeUnit.SECONDS.toNanos(4)) // Each tick counts as work, and so cuts sleeps short.
                 .ipcTermBufferLength(TERM_BYTES)
@@ -69,9 +79,28 @@ public final class ControlDriver implements AutoCloseable {
                 .publicationUnblockTimeoutNs(2 * timeoutNanos); // Aeron wants it above the client's liveness.
     }
 
+    /// Frees what a client held whose process has ended.
+    public synchronized void closeClient(long clientId) {
+        if (closed) return;
+        MappedByteBuffer cnc =
+                IoUtil.mapExistingFile(new File(driver.aeronDirectoryName(), CncFileDescriptor.CNC_FILE), "cnc");
+        try {
+            var commands = CncFileDescriptor.createToDriverBuffer(cnc, CncFileDescriptor.createMetaDataBuffer(cnc));
+            new DriverProxy(new ManyToOneRingBuffer(commands), clientId).clientClose();
+        } finally {
+            IoUtil.unmap(cnc);
+        }
+    }
+
+    /// Cuts a long sleep short, because ranks are about to ask for streams.
+    public void expectWork() {
+        sleeper.wake();
+    }
+
     /// Stops the driver and deletes its folder. May be repeated.
     @Override
-    public void close() {
+    public synchronized void close() {
+        closed = true;
         boolean interrupted = Thread.interrupted(); // Aeron would not wait for its thread.
         try {
             driver.close();
@@ -83,11 +112,22 @@ public final class ControlDriver implements AutoCloseable {
 
     /// Never yields in a loop: the cores belong to the ranks.
     private static final class Sleeper implements IdleStrategy {
+        private static final long DROWSY_NANOS = 8_000_000;
+
         private final Backoff backoff = new Backoff(0);
+        private volatile @Nullable Thread thread;
+        private volatile long lastBusyNanos;
+        private volatile boolean woken;
+
+        void wake() {
+            if (System.nanoTime() - lastBusyNanos < DROWSY_NANOS) return;
+            woken = true;
+            LockSupport.unpark(thread);
+        }
 
         @Override
         public void idle(int workCount) {
-            if (workCount > 0) reset();
+            if (workCount > 0 || woken) reset();
             else idle();
         }
 
@@ -98,6 +138,9 @@ public final class ControlDriver implements AutoCloseable {
 
         @Override
         public void reset() {
+            thread = Thread.currentThread();
+            woken = false;
+            lastBusyNanos = System.nanoTime();
             backoff.reset();
         }
     }

@@ -140,7 +140,7 @@ public final class ControlGroup {
 
     private String disagreement(Call leaders, int member, Call theirs) {
         return ("ranks disagree: rank %d is in %s, but rank %d is in %s. All ranks must make the same collective calls"
-                        + " in the same order, and finish them before they leave the job.")
+                        + " in the same order.")
                 .formatted(worldRanks[0], leaders, worldRanks[member], theirs);
     }
 

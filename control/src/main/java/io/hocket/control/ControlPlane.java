@@ -3,10 +3,9 @@ package io.hocket.control;
 import io.hocket.HocketException;
 import io.hocket.Modex;
 import io.hocket.ProcessName;
-import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.BitSet;
-import java.util.Optional;
+import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /// One rank's end of its job's control plane. Thread-safe. It has no thread of its own: callers drive it as they wait.
@@ -25,20 +24,21 @@ public final class ControlPlane implements AutoCloseable {
         this.world = new ControlGroup(messenger, WORLD_KEY, ranks, self.rank());
     }
 
-    /// Joins a job of `size` ranks, waiting for its [ControlDriver] to appear in `folder`. A job of one rank has nobody
-    /// to talk to, so it needs no folder, no JVM flag and none of Aeron's classes.
+    /// Returns the plane of a job of one rank, which has nobody to talk to, and so needs no driver, no JVM flag and
+    /// none of Aeron's classes.
+    public static ControlPlane alone(ProcessName self) {
+        return new ControlPlane(self, 1, null);
+    }
+
+    /// Joins a job, waiting for the [ControlDriver] to appear.
     ///
-    /// @param failureCheck runs whenever a wait sleeps, and ends that wait if it throws
-    public static ControlPlane connect(Optional<Path> folder, ProcessName self, int size, Runnable failureCheck) {
+    /// @param hasLeft is asked about an awaited rank whenever a wait sleeps, and fails that wait
+    public static ControlPlane connect(Seat seat, ProcessName self, IntPredicate hasLeft) {
+        int size = seat.endpoints().size();
         if (self.rank() < 0 || self.rank() >= size) {
             throw new HocketException("there is no rank %d in a job of %d".formatted(self.rank(), size));
         }
-        if (size == 1) return new ControlPlane(self, size, null);
-        if (folder.isEmpty()) {
-            throw new HocketException("rank %d: a job of %d ranks needs a control driver".formatted(self.rank(), size));
-        }
-        JvmFlags.requireForAeron();
-        return new ControlPlane(self, size, new Messenger(new DriverFolder(folder.get()), self, size, failureCheck));
+        return size == 1 ? alone(self) : new ControlPlane(self, size, new Messenger(seat, self, hasLeft));
     }
 
     /// Returns the group of all ranks.
@@ -80,7 +80,7 @@ public final class ControlPlane implements AutoCloseable {
         return messenger == null ? 0 : messenger.pending();
     }
 
-    /// Leaves the driver, and ends any wait with an exception. Peers can still read what was sent. May be repeated.
+    /// Gives the client back, and ends any wait with an exception. Peers can still read what was sent. May be repeated.
     @Override
     public void close() {
         if (messenger != null) messenger.close();

@@ -40,7 +40,7 @@ final class Inbox {
     void add(Tag tag, DirectBuffer buffer, int offset, int length) {
         if (length < Frame.HEADER_BYTES) throw malformed(tag, length + " bytes are too few for a header");
         Frame frame = Frame.read(buffer, offset);
-        if (frame.job() != self.job()) return; // The stream ids of two jobs can coincide.
+        if (frame.job() != self.job()) return; // Left over from an earlier job.
         int source = frame.route().source();
         if (source < 0 || source >= size || frame.messageBytes() < 0 || frame.messageBytes() > MAX_BYTES) {
             throw malformed(tag, frame.toString());

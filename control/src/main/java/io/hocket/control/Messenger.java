@@ -2,9 +2,12 @@ package io.hocket.control;
 
 import io.hocket.HocketException;
 import io.hocket.ProcessName;
-import java.nio.file.Files;
-import java.util.concurrent.locks.LockSupport;
+import io.hocket.RankFailedException;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.IntPredicate;
 
 /// Blocking sends and receives over [Streams], for any number of threads. Whichever thread waits drains every inbound
 /// stream, so two ranks that send to each other cannot deadlock.
@@ -12,38 +15,35 @@ final class Messenger implements AutoCloseable {
     /// Longer than a peer's shortest sleeps, so that two busy ranks do not take turns to sleep.
     private static final long YIELD_NANOS = 500_000;
 
-    private static final long DRIVER_POLL_NANOS = 2_000_000;
+    /// How long the last message of a rank that has left may take to show.
+    private static final long LAST_WORDS_NANOS = 1_000_000_000;
 
-    /// Two minutes. Counted in polls so that the time for which a job is suspended does not count.
-    private static final int DRIVER_POLLS = 60_000;
-
+    private final ProcessName self;
     private final int rank;
-    private final Runnable failureCheck;
-    private final ReentrantLock lock = new ReentrantLock();
+    private final IntPredicate hasLeft;
+    private final ControlClient client;
+    private final List<Integer> endpoints;
+    private final ReentrantLock lock;
     private final Streams streams;
+    private final Inbox inbox;
+    private final Map<Tag, int[]> framesSent = new EnumMap<>(Tag.class);
     private boolean closed;
 
-    /// Connects, once the driver has appeared.
-    Messenger(DriverFolder folder, ProcessName self, int size, Runnable failureCheck) {
+    Messenger(Seat seat, ProcessName self, IntPredicate hasLeft) {
+        this.self = self;
         this.rank = self.rank();
-        this.failureCheck = failureCheck;
-        awaitDriver(folder);
+        this.hasLeft = hasLeft;
+        this.client = seat.client();
+        this.endpoints = seat.endpoints();
+        this.lock = client.lock;
+        this.inbox = new Inbox(self, endpoints.size());
+        lock.lock();
         try {
-            this.streams = new Streams(folder, self, size);
+            this.streams = client.lend();
         } catch (RuntimeException e) {
             throw failed(e);
-        }
-    }
-
-    private void awaitDriver(DriverFolder folder) {
-        for (int polls = 0; !Files.exists(folder.readyFile()); polls++) {
-            if (polls == DRIVER_POLLS) {
-                throw new HocketException(
-                        "rank %d: no control driver appeared in %s within two minutes".formatted(rank, folder.path()));
-            }
-            checkInterrupt();
-            failureCheck.run();
-            LockSupport.parkNanos(DRIVER_POLL_NANOS);
+        } finally {
+            lock.unlock();
         }
     }
 
@@ -57,14 +57,29 @@ final class Messenger implements AutoCloseable {
             boolean attempt() {
                 boolean done = true;
                 for (int i = 0; i < sent.length; i++) {
-                    int position = streams.to(tag, destinations[i]).offer(route, message, sent[i]);
+                    int position = offer(tag, destinations[i], route, message, sent[i]);
                     progressed |= position > sent[i];
                     sent[i] = position;
+                    if (position < message.length) awaited = destinations[i];
                     done &= position == message.length;
                 }
                 return done;
             }
         });
+    }
+
+    /// Sends as much of `message` from `position` on as the stream takes now, and returns the new position.
+    private int offer(Tag tag, int destination, Route route, byte[] message, int position) {
+        Streams.Outbound stream = streams.to(tag, endpoints.get(destination));
+        int[] sequences = framesSent.computeIfAbsent(tag, _ -> new int[endpoints.size()]);
+        while (position < message.length) {
+            int bytes = stream.offer(
+                    new Frame(self.job(), route, sequences[destination], message.length, position), message);
+            if (bytes == 0) break;
+            sequences[destination]++;
+            position += bytes;
+        }
+        return position;
     }
 
     /// Returns one message from each of `sources`. Meanwhile the driver makes the streams back to them.
@@ -76,10 +91,11 @@ final class Messenger implements AutoCloseable {
 
             @Override
             boolean attempt() {
-                if (!opened) for (int source : sources) streams.to(tag, source);
+                if (!opened) for (int source : sources) streams.to(tag, endpoints.get(source));
                 opened = true;
                 for (; received < sources.length; received++) {
-                    byte[] message = streams.inbox().take(new Route(group, sources[received], fromLeader));
+                    awaited = sources[received];
+                    byte[] message = inbox.take(new Route(group, awaited, fromLeader));
                     if (message == null) return false;
                     messages[received] = message;
                 }
@@ -92,15 +108,30 @@ final class Messenger implements AutoCloseable {
     private abstract static class Wait {
         boolean progressed;
 
+        /// A rank that the last attempt had to wait for.
+        int awaited;
+
         /// Does what can be done without blocking, and returns whether the wait is over. Runs under the lock.
         abstract boolean attempt();
     }
 
     private void await(Wait wait) {
         Backoff backoff = new Backoff(YIELD_NANOS);
+        int departed = -1;
+        long departedNanos = 0;
         while (!step(wait)) {
-            if (wait.progressed) backoff.reset();
-            else if (backoff.pause()) failureCheck.run();
+            if (departed == wait.awaited && System.nanoTime() - departedNanos > LAST_WORDS_NANOS) {
+                throw new RankFailedException(
+                        new ProcessName(self.job(), departed),
+                        "rank %d: rank %d has left the job, but this call still waits for it"
+                                .formatted(rank, departed));
+            }
+            if (wait.progressed) {
+                backoff.reset();
+            } else if (backoff.pause() && departed != wait.awaited && hasLeft.test(wait.awaited)) {
+                departed = wait.awaited;
+                departedNanos = System.nanoTime();
+            }
         }
     }
 
@@ -110,7 +141,7 @@ final class Messenger implements AutoCloseable {
             if (closed) throw new HocketException("rank " + rank + ": the control plane is closed");
             checkInterrupt(); // Before Aeron runs: it maps files, which an interrupted thread cannot do.
             try {
-                wait.progressed = streams.poll();
+                wait.progressed = streams.poll(inbox);
                 return wait.attempt();
             } catch (RuntimeException e) {
                 throw failed(e);
@@ -135,7 +166,7 @@ final class Messenger implements AutoCloseable {
     int pending() {
         lock.lock();
         try {
-            return streams.inbox().pending();
+            return inbox.pending();
         } finally {
             lock.unlock();
         }
@@ -145,8 +176,8 @@ final class Messenger implements AutoCloseable {
     public void close() {
         lock.lock();
         try {
+            if (!closed) client.takeBack();
             closed = true;
-            streams.close();
         } finally {
             lock.unlock();
         }

@@ -19,6 +19,8 @@ public final class Processes implements ProcessTable {
     /// Read directly, because `InetAddress` would look the name up in the DNS.
     private static final Path HOST_NAME = Path.of("/proc/sys/kernel/hostname");
 
+    private static final String HOST = hostName();
+
     private final ProcessName self;
     private final ProcessInfo[] rows;
 
@@ -31,7 +33,7 @@ public final class Processes implements ProcessTable {
     public static Processes exchange(ControlPlane plane) {
         ProcessName self = plane.self();
         long pid = ProcessHandle.current().pid();
-        ProcessInfo mine = new ProcessInfo(self, hostName(), System.getProperty("os.arch"), pid, true);
+        ProcessInfo mine = new ProcessInfo(self, HOST, System.getProperty("os.arch"), pid, true);
         List<byte[]> records = plane.world().run(new Call(Call.Kind.PROCESS_EXCHANGE, Tag.WIREUP, 0), pack(mine));
         ProcessInfo[] rows = new ProcessInfo[records.size()];
         for (int rank = 0; rank < rows.length; rank++) {

@@ -6,16 +6,19 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.hocket.HocketException;
 import io.hocket.Modex;
 import io.hocket.ProcessName;
+import io.hocket.RankFailedException;
 import java.lang.management.ManagementFactory;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
-import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -32,20 +35,23 @@ class ControlPlaneTest {
         return task;
     }
 
-    private static ControlPlane connect(Path folder, long job, int rank, Runnable failureCheck) {
-        return ControlPlane.connect(Optional.of(folder), new ProcessName(job, rank), 2, failureCheck);
+    private static ControlPlane connect(Path folder, long job, int rank, Runnable onSleep) {
+        return ControlPlane.connect(RANKS.seat(folder, job, rank, 2), new ProcessName(job, rank), _ -> {
+            onSleep.run();
+            return false;
+        });
     }
 
     @Test
     void aRankWaitsForItsDriverWhoseFolderIsPrivateAndGoesOnClose(@TempDir Path temp) throws Exception {
         Path folder = temp.resolve("driver");
-        CountDownLatch waiting = new CountDownLatch(1);
+
         FutureTask<byte[]> early = start(() -> {
-            try (ControlPlane plane = connect(folder, 1, 1, waiting::countDown)) {
+            try (ControlPlane plane = connect(folder, 1, 1, () -> {})) {
                 return plane.world().xcast(Tag.WIREUP, 0, null);
             }
         });
-        waiting.await();
+        assertThatThrownBy(() -> early.get(200, TimeUnit.MILLISECONDS)).isInstanceOf(TimeoutException.class);
         try (ControlDriver driver = ControlDriver.start(folder);
                 ControlPlane plane = connect(folder, 1, 0, () -> {})) {
             assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(folder)))
@@ -83,23 +89,42 @@ class ControlPlaneTest {
     @Test
     void aMessageOutlivesItsSender() throws Exception {
         long job = Ranks.newJob();
-        DriverFolder folder = new DriverFolder(RANKS.folder());
-        try (Messenger receiver = new Messenger(folder, new ProcessName(job, 0), 2, () -> {})) {
-            try (Messenger sender = new Messenger(folder, new ProcessName(job, 1), 2, () -> {})) {
-                sender.send(Tag.WIREUP, new int[] {0}, 3, false, new byte[] {7});
-            }
+        try (Messenger receiver =
+                new Messenger(RANKS.seat(RANKS.folder(), job, 0, 2), new ProcessName(job, 0), _ -> false)) {
+            Seat seat = RANKS.seat(RANKS.folder(), job, 1, 2);
+            new Messenger(seat, new ProcessName(job, 1), _ -> false)
+                    .send(Tag.WIREUP, new int[] {0}, 3, false, new byte[] {7});
+            seat.client().close();
             Thread.sleep(9000); // Two ticks of the driver's timer, which is when it removes a drained log.
             assertThat(receiver.receive(Tag.WIREUP, new int[] {1}, 3, false)[0]).containsExactly(7);
         }
     }
 
     @Test
-    void aFailureCheckEndsAWaitAndTheGroupIsNotUsedAgain() {
-        Runnable check = () -> {
-            throw new HocketException("rank 1 died");
-        };
-        try (ControlPlane plane = connect(RANKS.folder(), Ranks.newJob(), 0, check)) {
-            assertThatThrownBy(() -> plane.world().barrier(Tag.WIREUP)).hasMessage("rank 1 died");
+    void aClientServesJobAfterJobAndDropsWhatAnEarlierOneLeft() {
+        long job = Ranks.newJob();
+        Seat first = RANKS.seat(RANKS.folder(), job, 0, 2);
+        Seat second = RANKS.seat(RANKS.folder(), job, 1, 2);
+        for (byte round = 0; round < 3; round++) {
+            try (Messenger receiver = new Messenger(first, new ProcessName(job + round, 0), _ -> false);
+                    Messenger sender = new Messenger(second, new ProcessName(job + round, 1), _ -> false)) {
+                sender.send(Tag.WIREUP, new int[] {0}, 3, false, new byte[] {round});
+                assertThat(receiver.receive(Tag.WIREUP, new int[] {1}, 3, false)[0])
+                        .containsExactly(round);
+                sender.send(Tag.WIREUP, new int[] {0}, 3, false, new byte[] {99});
+            }
+            assertThat(second.client().keepUp()).isTrue();
+        }
+    }
+
+    @Test
+    void aRankThatHasLeftEndsAWaitAndTheGroupIsNotUsedAgain() {
+        long job = Ranks.newJob();
+        try (ControlPlane plane = ControlPlane.connect(
+                RANKS.seat(RANKS.folder(), job, 0, 2), new ProcessName(job, 0), rank -> rank == 1)) {
+            assertThatThrownBy(() -> plane.world().barrier(Tag.WIREUP))
+                    .isInstanceOf(RankFailedException.class)
+                    .hasMessageContaining("rank 1 has left");
             assertThatThrownBy(() -> plane.world().barrier(Tag.WIREUP)).hasMessageContaining("an earlier call");
         }
     }
@@ -172,8 +197,10 @@ class ControlPlaneTest {
 
         public static void main(String[] args) {
             int size = Integer.parseInt(args[0]);
-            Optional<Path> folder = size == 1 ? Optional.empty() : Optional.of(Path.of(args[1]));
-            try (ControlPlane plane = ControlPlane.connect(folder, new ProcessName(1, 0), size, () -> {})) {
+            Seat seat = new Seat(
+                    new ControlClient(Path.of(args[1]), 0, _ -> {}),
+                    IntStream.range(0, size).boxed().toList());
+            try (ControlPlane plane = ControlPlane.connect(seat, new ProcessName(1, 0), _ -> false)) {
                 Modex modex = plane.newModex();
                 modex.set(new Modex.Key("a", "b", "c"), new byte[1]);
                 modex.exchange();

@@ -2,13 +2,18 @@ package io.hocket.control;
 
 import io.hocket.ProcessName;
 import java.nio.file.Path;
-import java.util.Optional;
+import java.util.Map;
+import java.util.Queue;
 import java.util.concurrent.CompletionService;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorCompletionService;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.extension.AfterAllCallback;
 import org.junit.jupiter.api.extension.BeforeAllCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
@@ -20,6 +25,9 @@ final class Ranks implements BeforeAllCallback, AfterAllCallback {
     }
 
     private final Path folder = Path.of(System.getProperty("java.io.tmpdir"), "hocket-control-test-" + newJob());
+    private final Map<Long, Integer> firstEndpoints = new ConcurrentHashMap<>();
+    private final AtomicInteger endpointsUsed = new AtomicInteger();
+    private final Queue<ControlClient> clients = new ConcurrentLinkedQueue<>();
     private ControlDriver driver;
 
     static long newJob() {
@@ -33,6 +41,7 @@ final class Ranks implements BeforeAllCallback, AfterAllCallback {
 
     @Override
     public void afterAll(ExtensionContext context) {
+        clients.forEach(ControlClient::close);
         driver.close();
     }
 
@@ -41,7 +50,15 @@ final class Ranks implements BeforeAllCallback, AfterAllCallback {
     }
 
     ControlPlane connect(long job, int rank, int size) {
-        return ControlPlane.connect(Optional.of(folder), new ProcessName(job, rank), size, () -> {});
+        return ControlPlane.connect(seat(folder, job, rank, size), new ProcessName(job, rank), _ -> false);
+    }
+
+    /// Returns the seat of a new process. Each job has its own range of endpoints.
+    Seat seat(Path driverFolder, long job, int rank, int size) {
+        int first = firstEndpoints.computeIfAbsent(job, _ -> endpointsUsed.getAndAdd(size));
+        ControlClient client = new ControlClient(driverFolder, first + rank, _ -> {});
+        clients.add(client);
+        return new Seat(client, IntStream.range(first, first + size).boxed().toList());
     }
 
     /// Runs a job, and throws the first failure of any rank.

@@ -4,7 +4,6 @@ import io.hocket.HocketException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.ServiceLoader;
 
 /// One of several ways to do a job, such as a transport or a launcher. The usable one with the highest priority
 /// is chosen, unless a setting names others.
@@ -18,8 +17,7 @@ public interface Component {
 
     /// Returns the components of a kind that are on the class path, highest priority first.
     static <C extends Component> List<C> installed(Class<C> kind) {
-        List<C> found = new ArrayList<>();
-        ServiceLoader.load(kind, kind.getClassLoader()).forEach(found::add);
+        List<C> found = new ArrayList<>(Services.of(kind));
         found.sort(Comparator.comparingInt(Component::priority).reversed());
         return found;
     }

@@ -4,63 +4,82 @@ import io.hocket.Comm;
 import io.hocket.Grid;
 import io.hocket.Group;
 import io.hocket.HocketException;
+import io.hocket.Intercomm;
 import io.hocket.Job;
-import io.hocket.ProcessInfo;
-import io.hocket.Request;
+import io.hocket.Launch;
+import io.hocket.Port;
+import io.hocket.PortName;
+import io.hocket.RankFailedException;
 import io.hocket.SharedSpan;
-import io.hocket.Span;
-import io.hocket.Status;
+import io.hocket.Subworld;
 import io.hocket.Type;
 import io.hocket.collectives.Board;
 import io.hocket.collectives.SpanCollectives;
 import io.hocket.control.ControlGroup;
 import io.hocket.core.engine.Context;
-import io.hocket.core.engine.Engine;
 import io.hocket.core.engine.Messenger;
-import io.hocket.core.reduce.Folder;
 import io.hocket.runtime.Communicators.Wish;
 import io.hocket.runtime.grid.CartesianGrid;
-import java.util.Arrays;
+import io.hocket.runtime.objects.ObjectCodec;
+import io.hocket.runtime.ports.Introductions;
+import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /// A [Comm]: puts messages, collectives and objects behind one face.
-final class Communicator extends SpanCollectives implements Comm {
-    final ControlGroup control;
-    final int[] worldRanks;
-    private final JoinedJob job;
-    private final Engine engine;
+final class Communicator extends SpanCollectives implements Comm, MessageCalls {
+    final JoinedJob job;
+    final List<Member> members;
+    final Ends ends;
+    final Board board;
+
+    /// Null if some members are not of this world.
+    final @Nullable ControlGroup control;
+
+    /// Whether closing this is collective.
+    final boolean disconnects;
+
+    /// The collective area, at rank 0, unless it lasts as long as the engine.
+    final Areas.@Nullable Area area;
+
     private final Context context;
     private final Messenger messenger;
     private final ObjectCollectives objects;
+    private final Spawner spawner = new Spawner(this);
     private final int rank;
-    private final AtomicBoolean closed = new AtomicBoolean();
-    /// Null for the world, which lasts as long as the job.
-    private final @Nullable Runnable onClose;
 
     Communicator(
             JoinedJob job,
-            Engine engine,
-            Context messages,
-            Context collectives,
+            List<Member> members,
+            Ends ends,
             Board board,
-            Folder folder,
-            ControlGroup control,
-            int[] worldRanks,
-            @Nullable Runnable onClose) {
-        super(engine, collectives, board, folder);
+            @Nullable ControlGroup control,
+            boolean disconnects,
+            Areas.@Nullable Area area) {
+        super(ends.engine(), ends.get(Ends.COLLECTIVES), board, job.wiring.folder());
         this.job = job;
-        this.engine = engine;
-        this.context = messages;
-        this.messenger = new Messenger(engine, messages);
+        this.members = members;
+        this.ends = ends;
+        this.board = board;
         this.control = control;
-        this.worldRanks = worldRanks;
-        this.rank = messages.rank();
-        this.onClose = onClose;
+        this.disconnects = disconnects;
+        this.area = area;
+        this.context = ends.get(Ends.MESSAGES);
+        this.messenger = new Messenger(ends.engine(), context);
+        this.rank = context.rank();
         this.objects = new ObjectCollectives(this, job.objects);
+    }
+
+    @Override
+    public Messenger messenger() {
+        return messenger;
+    }
+
+    @Override
+    public ObjectCodec codec() {
+        return job.objects;
     }
 
     @Override
@@ -70,7 +89,7 @@ final class Communicator extends SpanCollectives implements Comm {
 
     @Override
     public int size() {
-        return worldRanks.length;
+        return members.size();
     }
 
     @Override
@@ -80,73 +99,13 @@ final class Communicator extends SpanCollectives implements Comm {
 
     @Override
     public Group group() {
-        return new Group(processes().stream().map(ProcessInfo::name).toList());
-    }
-
-    private List<ProcessInfo> processes() {
-        return Arrays.stream(worldRanks).mapToObj(job.processes().world()::get).toList();
+        return Member.groupOf(members);
     }
 
     @Override
     public SharedSpan allocate(Type type, long count) {
         context.checkOpen();
         return job.sharedSpans.allocate(type, count);
-    }
-
-    @Override
-    public void send(Span span, int to, int tag) {
-        messenger.send(span, to, tag);
-    }
-
-    @Override
-    public void sendSynchronous(Span span, int to, int tag) {
-        messenger.sendSynchronous(span, to, tag);
-    }
-
-    @Override
-    public Status receive(Span span, int from, int tag) {
-        return messenger.receive(span, from, tag);
-    }
-
-    @Override
-    public Status sendReceive(Span outgoing, int to, int sendTag, Span incoming, int from, int receiveTag) {
-        return messenger.sendReceive(outgoing, to, sendTag, incoming, from, receiveTag);
-    }
-
-    @Override
-    public Request startSend(Span span, int to, int tag) {
-        return messenger.startSend(span, to, tag);
-    }
-
-    @Override
-    public Request startSendSynchronous(Span span, int to, int tag) {
-        return messenger.startSendSynchronous(span, to, tag);
-    }
-
-    @Override
-    public Request startReceive(Span span, int from, int tag) {
-        return messenger.startReceive(span, from, tag);
-    }
-
-    @Override
-    public Status probe(int from, int tag) {
-        return messenger.probe(from, tag);
-    }
-
-    @Override
-    public Optional<Status> tryProbe(int from, int tag) {
-        return messenger.tryProbe(from, tag);
-    }
-
-    @Override
-    public void sendObject(Object value, int to, int tag) {
-        messenger.sendObject(objects.encode(value), to, tag);
-    }
-
-    @Override
-    public <T> T receiveObject(Class<T> type, int from, int tag) {
-        byte[] encoded = messenger.receiveObject(from, tag);
-        return job.objects.decode(type, encoded, 0, encoded.length);
     }
 
     @Override
@@ -181,12 +140,14 @@ final class Communicator extends SpanCollectives implements Comm {
 
     @Override
     public Comm splitByHost() {
-        int firstLocalRank =
-                processes().stream().map(ProcessInfo::local).toList().indexOf(true);
+        int firstLocalRank = members.stream()
+                .map(member -> member.process().local())
+                .toList()
+                .indexOf(true);
         return split("splitByHost", firstLocalRank, 0);
     }
 
-    private Comm split(String purpose, int colour, int key) {
+    Communicator split(String purpose, int colour, int key) {
         return Objects.requireNonNull(
                 job.communicators.divide(this, purpose, new Wish(true, colour, key, 0), offers -> {}));
     }
@@ -204,14 +165,65 @@ final class Communicator extends SpanCollectives implements Comm {
     }
 
     @Override
+    public Intercomm spawn(Launch... programs) {
+        return spawner.spawn(programs);
+    }
+
+    @Override
+    public Optional<Intercomm> parent() {
+        return Optional.ofNullable(job.parent());
+    }
+
+    @Override
+    public Subworld reserve(int colour, int ranks, Subworld.Classes classes) {
+        return spawner.reserve(colour, ranks, classes);
+    }
+
+    @Override
+    public Intercomm accept(@Nullable Port port, int root, Duration timeout) {
+        return Bridge.build(this, root, "accept", Bridge.Side.FIRST, ours -> Introductions.accept(port, timeout, ours))
+                .proven();
+    }
+
+    @Override
+    public Intercomm connect(@Nullable PortName port, int root, Duration timeout) {
+        String host = job.processes().self().host();
+        return Bridge.build(
+                        this,
+                        root,
+                        "connect",
+                        Bridge.Side.SECOND,
+                        ours -> Introductions.connect(port, host, timeout, ours))
+                .proven();
+    }
+
+    @Override
+    public boolean isDynamic() {
+        return control == null;
+    }
+
+    @Override
     public void close() {
-        if (onClose == null) {
+        if (equals(job.world())) {
             throw new HocketException("rank " + rank + ": the world cannot be closed; it ends with its Job");
         }
-        if (closed.getAndSet(true)) return;
-        engine.close(context);
+        if (context.isClosed()) return;
+        job.communicators.close(List.of(this));
+        if (disconnects) reportLoss();
+    }
+
+    /// The first step of closing. Collectives that were started run to their end.
+    void refuseCalls() {
+        for (int which = 0; which < ends.contexts().size(); which++) {
+            if (which != Ends.COLLECTIVES) ends.engine().close(ends.get(which));
+        }
         closeCollectives();
-        onClose.run();
+    }
+
+    /// Throws if a member has died and no call has said so.
+    void reportLoss() {
+        RankFailedException loss = context.unreportedLoss();
+        if (loss != null) throw loss;
     }
 
     @Override

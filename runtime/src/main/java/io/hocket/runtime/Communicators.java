@@ -3,31 +3,30 @@ package io.hocket.runtime;
 import io.hocket.HocketException;
 import io.hocket.collectives.Board;
 import io.hocket.control.ControlGroup;
-import io.hocket.control.ControlPlane;
 import io.hocket.control.Tag;
 import io.hocket.core.engine.Context;
 import io.hocket.core.engine.Engine;
-import io.hocket.core.memory.SharedBlock;
-import io.hocket.core.reduce.Folder;
-import io.hocket.core.transport.Transport;
-import java.nio.ByteBuffer;
-import java.nio.charset.StandardCharsets;
+import io.hocket.core.engine.Messenger;
+import io.hocket.spawnd.client.Fields;
 import java.util.ArrayList;
-import java.util.Arrays;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/// Makes a job's communicators.
+/// Makes a job's communicators, and ends them.
 ///
-/// Each rank picks its own free ids for a new communicator and tells the others on the control plane, so threads that
-/// make communicators at once never compete for an id. The new rank 0 then allocates the collective area and
-/// announces it.
+/// The ranks of one world agree on the control plane. A communicator that spans jobs has no control plane in common,
+/// so its ranks agree with its own collectives and messages.
 final class Communicators {
     /// The part of a channel that tells it from the others of its process.
     private static final int CHANNEL_BITS = 44;
+
+    /// On the context of the collectives, whose own messages have tag 0.
+    private static final int AREA_TAG = 1;
 
     private static final long NO_AREA = -1;
 
@@ -37,67 +36,57 @@ final class Communicators {
     record Wish(boolean joins, int colour, int key, long check) {}
 
     /// What a rank tells the others.
-    record Offer(Wish wish, int parentRank, long messageChannel, long collectiveChannel) {
-        private static final int BYTES = 3 * Integer.BYTES + 1 + 3 * Long.BYTES;
-
-        byte[] pack() {
-            return ByteBuffer.allocate(BYTES)
-                    .put((byte) (wish.joins ? 1 : 0))
+    @SuppressWarnings("ArrayRecordComponent")
+    record Offer(Wish wish, int parentRank, long[] channels) {
+        static byte[] pack(Wish wish, int parentRank, Ends ends) {
+            Fields.Writer out = new Fields.Writer()
+                    .putFlag(wish.joins)
                     .putInt(wish.colour)
                     .putInt(wish.key)
-                    .putLong(wish.check)
-                    .putInt(parentRank)
-                    .putLong(messageChannel)
-                    .putLong(collectiveChannel)
-                    .array();
+                    .putLong(wish.check);
+            return ends.writeChannels(out.putInt(parentRank)).toBytes();
         }
 
         static Offer unpack(byte[] packed) {
-            ByteBuffer in = ByteBuffer.wrap(packed);
-            Wish wish = new Wish(in.get() != 0, in.getInt(), in.getInt(), in.getLong());
-            return new Offer(wish, in.getInt(), in.getLong(), in.getLong());
+            Fields.Reader in = new Fields.Reader(packed);
+            return new Offer(
+                    new Wish(in.getFlag(), in.getInt(), in.getInt(), in.getLong()), in.getInt(), Ends.readChannels(in));
         }
     }
 
-    /// A collective area of this rank's whose communicator it has closed, though others may not have.
-    private record Retired(SharedBlock block, Board board) {}
-
     private final JoinedJob job;
-    private final ControlPlane plane;
-    private final Transport transport;
+    private final Wiring wiring;
     private final Engine engine;
-    private final Folder folder = new Folder();
-    private final List<Retired> retired = new ArrayList<>();
-    private boolean closed;
+    private final Set<Communicator> open = ConcurrentHashMap.newKeySet();
 
-    Communicators(JoinedJob job, ControlPlane plane, Transport transport, Engine engine) {
+    Communicators(JoinedJob job, Wiring wiring) {
         this.job = job;
-        this.plane = plane;
-        this.transport = transport;
-        this.engine = engine;
+        this.wiring = wiring;
+        this.engine = wiring.engine();
     }
 
     /// The world's contexts are each rank's first two, so their channels are the same everywhere.
-    Communicator world(int size, long areaLocation) {
-        Context messages = engine.openContext();
-        Context collectives = engine.openContext();
-        int[] worldRanks = IntStream.range(0, size).toArray();
-        for (Context context : List.of(messages, collectives)) {
-            long[] channels = new long[size];
-            Arrays.fill(channels, context.channel());
-            engine.bind(context, worldRanks, channels);
-        }
-        Board board = attach(collectives, areaLocation);
+    Communicator world(long areaLocation) {
+        Ends ends = Ends.ofComm(engine);
+        List<Member> members = wiring.worldMembers();
+        List<long[]> channels = Collections.nCopies(members.size(), ownChannels(ends));
+        ends.bind(Ends.MESSAGES, members, channels, engine.worldRank(), false);
+        ends.bind(Ends.COLLECTIVES, members, channels, engine.worldRank(), false);
         return new Communicator(
-                job,
-                engine,
-                messages,
-                collectives,
-                board,
-                folder,
-                controlGroup(worldRanks, messages.channel()),
-                worldRanks,
-                null);
+                job, members, ends, attach(ends, areaLocation), controlGroup(members, channels), false, null);
+    }
+
+    /// Returns a communicator of this process alone.
+    Communicator self() {
+        Ends ends = Ends.ofComm(engine);
+        return assemble(
+                ends, List.of(wiring.worldMembers().get(engine.worldRank())), List.of(ownChannels(ends)), 0, false);
+    }
+
+    private static long[] ownChannels(Ends ends) {
+        return new long[] {
+            ends.get(Ends.MESSAGES).channel(), ends.get(Ends.COLLECTIVES).channel()
+        };
     }
 
     /// Makes a communicator for each colour, and returns this rank's, or null if it joins none.
@@ -106,24 +95,29 @@ final class Communicators {
     /// @param review sees every rank's offer, and throws, on all ranks alike, if they do not fit together
     @Nullable
     Communicator divide(Communicator parent, String purpose, Wish wish, Consumer<List<Offer>> review) {
-        Context messages = engine.openContext();
-        Context collectives = null;
+        Ends ends = Ends.ofComm(engine);
         Communicator made = null;
         try {
-            collectives = engine.openContext();
             parent.agreeOn(purpose);
-            Offer own = new Offer(wish, parent.rank(), messages.channel(), collectives.channel());
-            List<Offer> offers = parent.control.allGather(Tag.COMM_CID, own.pack()).stream()
-                    .map(Offer::unpack)
-                    .toList();
+            byte[] own = Offer.pack(wish, parent.rank(), ends);
+            List<byte[]> packed = parent.control != null
+                    ? parent.control.allGather(Tag.COMM_CID, own)
+                    : Rounds.allGather(parent, own);
+            List<Offer> offers = packed.stream().map(Offer::unpack).toList();
             review.accept(offers);
-            if (wish.joins) made = assemble(parent, membersOf(offers, wish.colour), messages, collectives);
+            if (!wish.joins) return null;
+            List<Offer> joining = membersOf(offers, wish.colour);
+            made = assemble(
+                    ends,
+                    joining.stream()
+                            .map(offer -> parent.members.get(offer.parentRank))
+                            .toList(),
+                    joining.stream().map(Offer::channels).toList(),
+                    joining.stream().map(Offer::parentRank).toList().indexOf(parent.rank()),
+                    false);
             return made;
         } finally {
-            if (made == null) {
-                engine.close(messages);
-                if (collectives != null) engine.close(collectives);
-            }
+            if (made == null) ends.close();
         }
     }
 
@@ -134,82 +128,99 @@ final class Communicators {
                 .toList();
     }
 
-    private Communicator assemble(Communicator parent, List<Offer> members, Context messages, Context collectives) {
-        int[] worldRanks = members.stream()
-                .mapToInt(offer -> parent.worldRanks[offer.parentRank])
-                .toArray();
-        engine.bind(
-                messages,
-                worldRanks,
-                members.stream().mapToLong(Offer::messageChannel).toArray());
-        engine.bind(
-                collectives,
-                worldRanks,
-                members.stream().mapToLong(Offer::collectiveChannel).toArray());
-        ControlGroup control = controlGroup(worldRanks, members.getFirst().messageChannel);
-
-        SharedBlock area = control.rank() == 0 ? createArea(control) : null;
-        Board board = attach(collectives, area != null ? area.location() : awaitArea(control));
-        Runnable onClose = area == null ? () -> {} : () -> retire(new Retired(area, board));
-        return new Communicator(job, engine, messages, collectives, board, folder, control, worldRanks, onClose);
+    /// Makes a communicator of members that know each other's channels. Its rank 0 allocates the collective area.
+    ///
+    /// @param disconnects whether closing it is collective even if all members are of this world
+    Communicator assemble(Ends ends, List<Member> members, List<long[]> channels, int rank, boolean disconnects) {
+        boolean foreign = false;
+        for (Member member : members) foreign |= member.peer().foreign;
+        boolean dynamic = foreign || disconnects;
+        ends.bind(Ends.MESSAGES, members, channels, rank, dynamic);
+        ends.bind(Ends.COLLECTIVES, members, channels, rank, dynamic);
+        ControlGroup control = foreign ? null : controlGroup(members, channels);
+        ControlGroup announcer = dynamic ? null : control;
+        Areas.Area area = null;
+        try {
+            if (rank == 0) area = createArea(ends, announcer, members.size());
+            Board board = attach(ends, area != null ? area.block().location() : awaitArea(ends, announcer));
+            Communicator made = new Communicator(job, members, ends, board, control, dynamic, area);
+            open.add(made);
+            return made;
+        } catch (RuntimeException failure) {
+            ends.close();
+            if (dynamic) engine.disconnect(ends.contexts());
+            throw failure;
+        }
     }
 
     /// The first member's rank and channel are known to all members, and belong to no other communicator.
-    private ControlGroup controlGroup(int[] worldRanks, long firstChannel) {
-        return plane.group(
-                (worldRanks[0] + 1L) << CHANNEL_BITS | (firstChannel & ((1L << CHANNEL_BITS) - 1)), worldRanks);
+    private ControlGroup controlGroup(List<Member> members, List<long[]> channels) {
+        int[] worldRanks = new int[members.size()];
+        for (int i = 0; i < worldRanks.length; i++)
+            worldRanks[i] = members.get(i).process().name().rank();
+        long firstChannel = channels.getFirst()[Ends.MESSAGES] & ((1L << CHANNEL_BITS) - 1);
+        return wiring.plane().group((worldRanks[0] + 1L) << CHANNEL_BITS | firstChannel, worldRanks);
     }
 
-    private SharedBlock createArea(ControlGroup control) {
-        freeDeserted();
-        SharedBlock area;
+    private Areas.Area createArea(Ends ends, @Nullable ControlGroup control, int size) {
+        Areas.Area area;
         try {
-            area = transport.allocate(Board.bytesFor(control.size()));
+            area = wiring.areas().allocate(size);
         } catch (HocketException e) {
-            announceArea(control, NO_AREA, String.valueOf(e.getMessage()));
+            announceArea(ends, control, NO_AREA, String.valueOf(e.getMessage()));
             throw e;
         }
-        announceArea(control, area.location(), "");
+        announceArea(ends, control, area.block().location(), "");
         return area;
     }
 
-    private static void announceArea(ControlGroup control, long location, String problem) {
-        byte[] text = problem.getBytes(StandardCharsets.UTF_8);
-        byte[] message = ByteBuffer.allocate(Long.BYTES + text.length)
-                .putLong(location)
-                .put(text)
-                .array();
-        control.xcast(Tag.COLL_BACK_FILE_CREATED, 0, message);
+    private void announceArea(Ends ends, @Nullable ControlGroup control, long location, String problem) {
+        byte[] message = new Fields.Writer().putLong(location).putText(problem).toBytes();
+        if (control != null) {
+            control.xcast(Tag.COLL_BACK_FILE_CREATED, 0, message);
+            return;
+        }
+        Context context = ends.get(Ends.COLLECTIVES);
+        Messenger messenger = new Messenger(engine, context);
+        for (int member = 1; member < context.size(); member++) {
+            if (!context.hasLost(member)) messenger.sendObject(message, member, AREA_TAG);
+        }
     }
 
-    private static long awaitArea(ControlGroup control) {
-        ByteBuffer message = ByteBuffer.wrap(control.xcast(Tag.COLL_BACK_FILE_CREATED, 0, null));
+    private long awaitArea(Ends ends, @Nullable ControlGroup control) {
+        Fields.Reader message = new Fields.Reader(
+                control != null
+                        ? control.xcast(Tag.COLL_BACK_FILE_CREATED, 0, null)
+                        : new Messenger(engine, ends.get(Ends.COLLECTIVES)).receiveObject(0, AREA_TAG));
         long location = message.getLong();
         if (location != NO_AREA) return location;
-        throw new HocketException("the new communicator's rank 0 failed: " + StandardCharsets.UTF_8.decode(message));
+        throw new HocketException("the new communicator's rank 0 failed: " + message.getText());
     }
 
-    private static Board attach(Context context, long location) {
+    private static Board attach(Ends ends, long location) {
+        Context context = ends.get(Ends.COLLECTIVES);
         return new Board(
                 context.link(0).reach(location, Board.bytesFor(context.size())), context.rank(), context.size());
     }
 
-    private synchronized void retire(Retired area) {
-        retired.add(area);
-        freeDeserted();
+    /// Returns the communicators that have not been closed, other than a world that lasts as long as its engine.
+    List<Communicator> open() {
+        return List.copyOf(open);
     }
 
-    private synchronized void freeDeserted() {
-        if (closed) return;
-        retired.removeIf(area -> {
-            boolean deserted = area.board.isDeserted();
-            if (deserted) area.block.release();
-            return deserted;
-        });
-    }
-
-    /// Stops looking at collective areas, which are about to be unmapped.
-    synchronized void close() {
-        closed = true;
+    /// Closes communicators side by side, so that ranks may name them in any order.
+    void close(List<Communicator> communicators) {
+        List<Context> dynamic = new ArrayList<>();
+        List<Areas.Area> dynamicAreas = new ArrayList<>();
+        for (Communicator comm : communicators) {
+            if (!open.remove(comm)) continue;
+            comm.refuseCalls();
+            if (comm.disconnects) dynamic.addAll(comm.ends.contexts());
+            if (comm.area == null) continue;
+            if (comm.disconnects) dynamicAreas.add(comm.area);
+            else wiring.areas().retire(comm.area, comm.board);
+        }
+        if (!dynamic.isEmpty()) engine.disconnect(dynamic);
+        dynamicAreas.forEach(wiring.areas()::free);
     }
 }

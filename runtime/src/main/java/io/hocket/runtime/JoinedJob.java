@@ -1,57 +1,72 @@
 package io.hocket.runtime;
 
 import io.hocket.Codec;
-import io.hocket.Comm;
+import io.hocket.Intercomm;
 import io.hocket.Job;
 import io.hocket.Modex;
+import io.hocket.Port;
+import io.hocket.PortName;
 import io.hocket.ProcessTable;
-import io.hocket.control.ControlPlane;
-import io.hocket.control.Tag;
-import io.hocket.core.engine.Engine;
-import io.hocket.core.transport.Transport;
-import io.hocket.runtime.launch.Membership;
 import io.hocket.runtime.objects.ObjectCodec;
+import io.hocket.runtime.ports.Introductions;
+import io.hocket.runtime.ports.Ports;
+import java.net.Socket;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /// All that a rank holds for one job, and the order in which it lets go.
 final class JoinedJob implements Job {
+    final Wiring wiring;
     final ObjectCodec objects = new ObjectCodec();
     final SharedSpans sharedSpans;
     final Communicators communicators;
-    private final Membership membership;
-    private final ControlPlane plane;
-    private final ProcessTable processes;
-    private final Transport transport;
-    private final Engine engine;
+    final Children children;
+    private final Ports ports;
     private final Modex modex;
-    private final Comm world;
-    private boolean ended;
 
-    JoinedJob(
-            Membership membership,
-            ControlPlane plane,
-            ProcessTable processes,
-            Transport transport,
-            Engine engine,
-            long worldArea) {
-        this.membership = membership;
-        this.plane = plane;
-        this.processes = processes;
-        this.transport = transport;
-        this.engine = engine;
-        this.modex = plane.newModex();
-        this.sharedSpans = new SharedSpans(transport);
-        this.communicators = new Communicators(this, plane, transport, engine);
-        this.world = communicators.world(membership.size(), worldArea);
+    /// Whether this is one of a subworld's jobs, whose wiring goes on.
+    private final boolean nested;
+
+    private @Nullable Communicator world;
+    private @Nullable Intercommunicator parent;
+    private boolean ended;
+    private boolean left;
+
+    JoinedJob(Wiring wiring, boolean nested) {
+        this.wiring = wiring;
+        this.nested = nested;
+        this.modex = wiring.plane().newModex();
+        this.sharedSpans = new SharedSpans(wiring.transport());
+        this.communicators = new Communicators(this, wiring);
+        this.children = new Children(wiring.membership());
+        this.ports = new Ports(wiring.processes().self());
+    }
+
+    void setWorld(Communicator comm) {
+        world = comm;
+    }
+
+    void setParent(Intercommunicator intercomm) {
+        parent = intercomm;
+    }
+
+    @Nullable
+    Intercommunicator parent() {
+        return parent;
     }
 
     @Override
-    public Comm world() {
-        return world;
+    public Communicator world() {
+        return Objects.requireNonNull(world);
     }
 
     @Override
     public ProcessTable processes() {
-        return processes;
+        return new KnownProcesses(wiring.processes(), communicators);
     }
 
     @Override
@@ -65,35 +80,67 @@ final class JoinedJob implements Job {
     }
 
     @Override
+    public Port openPort() {
+        return ports.open();
+    }
+
+    @Override
+    public Optional<PortName> lookUp(String service, Duration timeout) {
+        return ports.lookUp(service, timeout);
+    }
+
+    @Override
+    public Intercomm join(Socket socket) {
+        try (Communicator self = communicators.self()) {
+            return Bridge.build(self, 0, "join", Bridge.Side.BY_LOT, ours -> Introductions.overSocket(socket, ours))
+                    .proven();
+        }
+    }
+
+    synchronized boolean hasLeft() {
+        return left;
+    }
+
+    @Override
     public synchronized void close() {
         if (ended) return;
         boolean interrupted = Thread.interrupted(); // Being told to stop is a common reason to leave.
         try {
-            engine.leave();
-            // Peers may still be reading this rank's memory, or waiting for the rest of a message.
-            plane.world().barrier(Tag.WIREUP);
+            leave();
+            release();
+            left = true;
+            if (!nested) wiring.membership().leave();
+            children.awaitAll();
         } catch (RuntimeException | Error failure) {
             fail(failure);
             throw failure;
         } finally {
             if (interrupted) Thread.currentThread().interrupt();
         }
-        membership.leave();
-        release();
     }
 
-    /// Leaves without waiting for the others, whom the launcher ends.
+    /// Ranks that still wait for this one learn first that it is leaving, or a disconnection could wait for them.
+    private void leave() {
+        ports.close();
+        if (!nested) wiring.engine().announceLeaving();
+        List<Communicator> closing = new ArrayList<>(communicators.open());
+        closing.removeIf(comm -> !nested && !comm.disconnects);
+        communicators.close(closing);
+        if (!nested) wiring.engine().finishStartedWork();
+    }
+
+    /// Leaves without waiting for anyone. The launcher ends the other ranks, and the daemon the children.
     synchronized void fail(Throwable cause) {
-        membership.fail(cause);
+        wiring.membership().fail(cause);
+        ports.close();
+        children.abandon();
         if (!ended) release();
     }
 
     private void release() {
         ended = true;
-        engine.close();
-        plane.close();
-        communicators.close();
+        if (!nested) wiring.stop();
         sharedSpans.close();
-        transport.close();
+        if (!nested) wiring.transport().close();
     }
 }

@@ -8,8 +8,10 @@ import io.hocket.core.Configurable;
 import io.hocket.core.JobProvider;
 import io.hocket.core.Setting;
 import io.hocket.core.transport.TransportProvider;
+import io.hocket.runtime.launch.Daemons;
 import io.hocket.runtime.launch.Launcher;
 import io.hocket.runtime.launch.Membership;
+import java.util.ArrayList;
 import java.util.List;
 
 /// What [Hocket] calls.
@@ -35,22 +37,37 @@ public final class RuntimeProvider implements JobProvider, Configurable {
     }
 
     private static JoinedJob joinJob() {
+        JoinedJob prepared = SubworldServer.takePrepared();
+        if (prepared != null) return prepared;
         Membership membership = Component.candidates(Launcher.class, Launcher.CHOICE).stream()
                 .filter(Launcher::isPresent)
                 .findFirst()
                 .orElseThrow(() -> new HocketException("this process was not started by the launcher that %s names (%s)"
                         .formatted(Launcher.CHOICE.name(), Launcher.CHOICE.get())))
                 .join();
+        JoinedJob job = null;
         try {
-            return WireUp.join(membership);
+            job = WireUp.join(membership);
+            if (membership.parentCards().isPresent()) job.setParent(meetParents(job, membership));
+            return job;
         } catch (RuntimeException | Error failure) {
-            membership.fail(failure);
+            if (job == null) membership.fail(failure);
+            else job.fail(failure);
             throw failure;
         }
     }
 
+    private static Intercommunicator meetParents(JoinedJob job, Membership membership) {
+        return Bridge.build(job.world(), 0, "the meeting with the parents", Bridge.Side.SECOND, ours -> {
+            membership.answerParents(ours);
+            return membership.parentCards().orElseThrow();
+        });
+    }
+
     @Override
     public List<Setting<?>> settings() {
-        return List.of(Launcher.CHOICE, TransportProvider.CHOICE, WireUp.UNEXPECTED_BYTES);
+        List<Setting<?>> settings = new ArrayList<>(Daemons.SETTINGS);
+        settings.addAll(List.of(Launcher.CHOICE, TransportProvider.CHOICE, WireUp.UNEXPECTED_BYTES));
+        return settings;
     }
 }

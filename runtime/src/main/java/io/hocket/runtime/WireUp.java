@@ -11,6 +11,7 @@ import io.hocket.control.Tag;
 import io.hocket.core.Component;
 import io.hocket.core.Setting;
 import io.hocket.core.engine.Engine;
+import io.hocket.core.reduce.Folder;
 import io.hocket.core.transport.Link;
 import io.hocket.core.transport.Transport;
 import io.hocket.core.transport.TransportProvider;
@@ -18,6 +19,9 @@ import io.hocket.runtime.launch.Membership;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.IntPredicate;
+import org.jspecify.annotations.Nullable;
 
 /// Turns a place in a job into a working rank: the ranks learn of each other on the control plane, attach each
 /// other's back files, and build the world communicator.
@@ -32,6 +36,8 @@ final class WireUp {
     private static final Modex.Key BUDGET = new Modex.Key("hocket", "engine", "unexpected-bytes");
     private static final Modex.Key WORLD_AREA = new Modex.Key("hocket", "collectives", "world-area");
 
+    private static final int CORES = Runtime.getRuntime().availableProcessors();
+
     private WireUp() {}
 
     static JoinedJob join(Membership membership) {
@@ -41,9 +47,19 @@ final class WireUp {
         Transport transport = provider.open(membership.size());
         ControlPlane plane = null;
         try {
-            // Until the engine exists, the launcher alone watches for failures, and ends the job on one.
-            plane = ControlPlane.connect(membership.controlFolder(), self, membership.size(), () -> {});
-            return wire(membership, provider, transport, plane);
+            // Until the engine exists, no rank can have left.
+            AtomicReference<@Nullable Engine> engine = new AtomicReference<>();
+            IntPredicate hasLeft = rank -> {
+                Engine running = engine.get();
+                return running != null && running.hasLeft(rank);
+            };
+            plane = membership
+                    .seat()
+                    .map(seat -> ControlPlane.connect(seat, self, hasLeft))
+                    .orElseGet(() -> ControlPlane.alone(self));
+            JoinedJob job = wire(membership, provider, transport, plane);
+            engine.set(job.wiring.engine());
+            return job;
         } catch (RuntimeException | Error failure) {
             if (plane != null) plane.close();
             transport.close();
@@ -76,10 +92,10 @@ final class WireUp {
         }
         plane.world().barrier(Tag.BACK_FILE_CREATED); // Acknowledges that every file is attached.
 
-        boolean crowded = size > Runtime.getRuntime().availableProcessors();
-        Engine engine = new Engine(transport, self.job(), self.rank(), members, crowded);
-        long worldArea = get(modex, new ProcessName(self.job(), 0), WORLD_AREA);
-        JoinedJob job = new JoinedJob(membership, plane, processes, transport, engine, worldArea);
+        Engine engine = new Engine(transport, self, members, CORES);
+        JoinedJob job = new JoinedJob(
+                new Wiring(membership, plane, processes, transport, engine, new Areas(transport), new Folder()), false);
+        job.setWorld(job.communicators.world(get(modex, new ProcessName(self.job(), 0), WORLD_AREA)));
         engine.start();
         return job;
     }

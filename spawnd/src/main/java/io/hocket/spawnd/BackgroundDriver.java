@@ -25,6 +25,14 @@ final class BackgroundDriver implements AutoCloseable {
         }
     }
 
+    void closeClient(long clientId) {
+        driver.join().ifPresent(running -> running.closeClient(clientId));
+    }
+
+    void expectWork() {
+        driver.getNow(Optional.empty()).ifPresent(ControlDriver::expectWork);
+    }
+
     @Override
     public void close() {
         driver.join().ifPresent(ControlDriver::close);

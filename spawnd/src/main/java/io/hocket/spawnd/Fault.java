@@ -1,15 +1,16 @@
 package io.hocket.spawnd;
 
-import io.hocket.spawnd.client.Report;
+import io.hocket.spawnd.client.Note;
 import java.util.Map;
 
 /// What went wrong with one rank.
 ///
 /// @param status the job's exit status if this turns out to be the root cause
-/// @param lostPeer the rank whose loss caused this, or [Report#NOBODY]
+/// @param lostPeer the rank whose loss caused this, or [#NOBODY]
 /// @param what completes a sentence that starts with the rank
 record Fault(int rank, Evidence evidence, int status, int lostPeer, String what) {
     static final int FAILED = 1;
+    static final int NOBODY = -1;
 
     /// Java gives the status of a process that a signal ended as this plus the signal's number, as shells do.
     private static final int SIGNAL_BASE = 128;
@@ -38,17 +39,17 @@ record Fault(int rank, Evidence evidence, int status, int lostPeer, String what)
         LOST_A_PEER
     }
 
-    static Fault reported(Report report) {
-        String what = report.kind() == Report.Kind.THREW ? "failed: " : "cannot start: ";
-        Evidence evidence = report.lostPeer() == Report.NOBODY ? Evidence.THREW : Evidence.LOST_A_PEER;
-        return new Fault(report.rank(), evidence, FAILED, report.lostPeer(), what + report.text());
+    static Fault reported(int rank, Note note) {
+        String what = note.kind() == Note.Kind.THREW ? "failed: " : "cannot start: ";
+        Evidence evidence = note.number() == NOBODY ? Evidence.THREW : Evidence.LOST_A_PEER;
+        return new Fault(rank, evidence, FAILED, note.number(), what + note.text());
     }
 
     static Fault exited(int rank, int status, boolean first) {
         String signal = SIGNALS.get(status - SIGNAL_BASE);
         if (signal == null) return exit(rank, status, first, "exited with status " + status);
         String what = "was killed by signal %d (%s): exit status %d".formatted(status - SIGNAL_BASE, signal, status);
-        return new Fault(rank, Evidence.KILLED, status, Report.NOBODY, what);
+        return new Fault(rank, Evidence.KILLED, status, NOBODY, what);
     }
 
     static Fault neverLeft(int rank, boolean first) {
@@ -77,6 +78,6 @@ record Fault(int rank, Evidence evidence, int status, int lostPeer, String what)
     }
 
     private static Fault exit(int rank, int status, boolean first, String what) {
-        return new Fault(rank, first ? Evidence.EXITED_FIRST : Evidence.EXITED_LATER, status, Report.NOBODY, what);
+        return new Fault(rank, first ? Evidence.EXITED_FIRST : Evidence.EXITED_LATER, status, NOBODY, what);
     }
 }

@@ -1,6 +1,6 @@
 package io.hocket.spawnd;
 
-import io.hocket.spawnd.client.Report;
+import io.hocket.spawnd.client.Note;
 import java.time.Duration;
 import java.util.BitSet;
 import java.util.Comparator;
@@ -38,12 +38,12 @@ final class JobState {
         this.clockNanos = clockNanos;
     }
 
-    void reported(Report report) {
-        switch (report.kind()) {
-            case STARTED -> {}
-            case JOINED -> joined.set(report.rank());
-            case LEFT -> left.set(report.rank());
-            case THREW, UNRUNNABLE -> add(Fault.reported(report));
+    void reported(int rank, Note note) {
+        switch (note.kind()) {
+            case JOINED -> joined.set(rank);
+            case LEFT -> left.set(rank);
+            case THREW, UNRUNNABLE -> add(Fault.reported(rank, note));
+            default -> {}
         }
         checkForAbsentee();
     }

@@ -1,78 +1,66 @@
 package io.hocket.spawnd;
 
-import java.io.File;
-import java.io.IOException;
-import java.lang.ProcessBuilder.Redirect;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.OptionalInt;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
-/// The operating-system processes of a job, by rank. Signals go through [ProcessHandle], because
-/// [Process#destroy] also closes the pipes, with the output still in them.
+/// Ends the processes of a job that has failed. A worker that has finished its rank is left alone.
 final class RankProcesses implements AutoCloseable {
     private static final Duration TIME_FOR_HOOKS = Duration.ofSeconds(2);
     private static final Duration TIME_TO_UNWIND = Duration.ofMillis(500);
 
-    private final Terminal terminal;
-    private final List<Process> processes = new ArrayList<>();
+    private final Supervisor supervisor;
+    private final List<Worker> workers;
+    private final Set<Process> ending = new LinkedHashSet<>();
     private final List<ProcessHandle> descendants = new ArrayList<>();
 
-    RankProcesses(Terminal terminal) {
-        this.terminal = terminal;
+    RankProcesses(Supervisor supervisor, List<Worker> workers) {
+        this.supervisor = supervisor;
+        this.workers = workers;
     }
 
-    int count() {
-        return processes.size();
-    }
-
-    Process startNext(List<String> command) throws IOException {
-        Process process = new ProcessBuilder(command)
-                .redirectInput(processes.isEmpty() ? terminal.input() : Redirect.from(new File("/dev/null")))
-                .redirectErrorStream(terminal.merged())
-                .start();
-        processes.add(process);
-        return process;
-    }
-
-    long pid(int rank) {
-        return processes.get(rank).pid();
-    }
-
-    /// A dying process loses this link with its memory, well before its parent learns the status.
-    boolean isGone(int rank) {
-        return rank < count() && Files.notExists(Path.of("/proc/" + pid(rank) + "/exe"));
-    }
-
-    /// Asks the other ranks to end, and gives the failed one a moment to end by itself. Returns its status if it does.
-    OptionalInt stopAround(int failedRank) throws InterruptedException {
-        Process failed = processes.get(failedRank);
-        descendants.addAll(failed.descendants().toList());
-        processes.stream().filter(process -> !process.equals(failed)).forEach(this::terminate);
-        return failed.waitFor(TIME_TO_UNWIND) ? OptionalInt.of(failed.exitValue()) : OptionalInt.empty();
+    /// Asks the other ranks to end, and gives the failed one a moment to end by itself. Returns its status if it does,
+    /// and else zero.
+    int stopAround(Worker failed) throws InterruptedException {
+        Process process = condemn(failed);
+        for (Worker worker : workers) {
+            if (!worker.equals(failed)) terminate(worker);
+        }
+        return process != null && process.waitFor(TIME_TO_UNWIND) ? process.exitValue() : 0;
     }
 
     /// Ends the ranks that still run, and the processes that those started.
     @Override
     public void close() {
-        processes.forEach(this::terminate);
+        workers.forEach(this::terminate);
         long deadlineNanos = System.nanoTime() + TIME_FOR_HOOKS.toNanos();
         try {
-            for (Process process : processes) process.waitFor(deadlineNanos - System.nanoTime(), TimeUnit.NANOSECONDS);
+            for (Process process : ending) process.waitFor(deadlineNanos - System.nanoTime(), TimeUnit.NANOSECONDS);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
-        processes.forEach(process -> process.toHandle().destroyForcibly());
+        for (Process process : ending) {
+            if (process.isAlive()) descendants.addAll(process.descendants().toList());
+            process.destroyForcibly();
+        }
         descendants.forEach(ProcessHandle::destroyForcibly);
-        processes.forEach(process -> process.onExit().join());
+        ending.forEach(process -> process.onExit().join());
     }
 
-    private void terminate(Process process) {
-        if (!process.isAlive()) return;
-        descendants.addAll(process.descendants().toList());
-        process.toHandle().destroy();
+    private void terminate(Worker worker) {
+        Process process = condemn(worker);
+        if (process != null) process.destroy();
+    }
+
+    private @Nullable Process condemn(Worker worker) {
+        Process process = worker.process();
+        if (process == null || !worker.doom(supervisor)) return null;
+        if (process.isAlive()) descendants.addAll(process.descendants().toList());
+        ending.add(process);
+        return process;
     }
 }

@@ -1,151 +1,229 @@
 package io.hocket.spawnd;
 
+import io.hocket.core.Background;
 import io.hocket.spawnd.client.Assignment;
+import io.hocket.spawnd.client.Input;
 import io.hocket.spawnd.client.JobSpec;
+import io.hocket.spawnd.client.Note;
+import io.hocket.spawnd.client.Outcome;
 import io.hocket.spawnd.client.Program;
-import io.hocket.spawnd.client.Report;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
-import java.util.Optional;
-import java.util.Queue;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.Objects;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutorService;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.IntStream;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
-/// Runs one job on new JVMs, and leaves nothing of it behind.
-public final class Supervisor {
-    private static final Duration IDLE_TICK = Duration.ofSeconds(1);
-    private static final Duration FAULT_TICK = Duration.ofMillis(20);
+/// Runs one job on workers, decides how it has ended, and leaves nothing of it behind.
+final class Supervisor {
     /// Output waits for its JVM to come up, so that a JVM option that all ranks refuse is refused once. The wait is
     /// limited because a JVM can fill its pipe, or wait for a debugger, before that.
     private static final Duration HOLD_START_UP_OUTPUT = Duration.ofSeconds(2);
 
+    private static final Duration FAULT_TICK = Duration.ofMillis(20);
     private static final Duration WAIT_FOR_GROUP_SIGNAL = Duration.ofMillis(250);
     private static final Duration DRAIN_AFTER_CANCEL = Duration.ofSeconds(1);
-    private static final Outcome SUCCESS = new Outcome(0, "");
-    private static final Outcome CANCELLED = new Outcome(143, "");
-    private static final Outcome BROKEN_PIPE = new Outcome(141, "");
+    private static final ExecutorService DRAINERS = Background.pool("hocket-drain");
 
-    private record Outcome(int status, String message) {}
-
-    private record Exit(int rank, int status) {}
+    final long id = ThreadLocalRandom.current().nextLong(1, Long.MAX_VALUE);
 
     private final JobSpec job;
-    private final long id = ThreadLocalRandom.current().nextLong(1, Long.MAX_VALUE);
-    private final RankProcesses ranks;
-    private final JobOutput output;
+    private final Pool pool;
+    private final Consumer<byte[]> toParents;
     private final JobState state;
-    private final Queue<Exit> exits = new ConcurrentLinkedQueue<>();
-    /// Completed, by any thread, to end the job for a reason that lies outside its ranks.
-    private final CompletableFuture<Outcome> stop = new CompletableFuture<>();
+    private final BitSet exited = new BitSet();
+    private volatile List<Worker> workers = List.of();
+
+    /// A reason to end the job that lies outside its ranks.
+    private @Nullable Outcome stop;
 
     private volatile boolean cancelled;
+    private volatile boolean parentsAnswered;
 
-    public Supervisor(JobSpec job, Terminal terminal) {
+    Supervisor(JobSpec job, Pool pool, Consumer<byte[]> toParents) {
         this.job = job;
-        ranks = new RankProcesses(terminal);
-        output = new JobOutput(terminal, this::outputFailed);
-        state = new JobState(job.size(), ranks::isGone, System::nanoTime);
+        this.pool = pool;
+        this.toParents = toParents;
+        this.state = new JobState(job.size(), this::isGone, System::nanoTime);
     }
 
-    /// Runs the job to its end, says why if it failed, and returns its exit status. Call it once.
-    public int run() throws IOException, InterruptedException {
-        Outcome outcome;
-        try (JobFolder folder = JobFolder.create(id);
-                ReportServer reports = new ReportServer(folder.socket());
-                BackgroundDriver driver = new BackgroundDriver(folder.control(), this::driverFailed);
-                ranks) {
-            var _ = stop.thenRun(reports::wake);
-            startRanks(folder, reports);
-            folder.sweepStaleSiblings();
-            outcome = supervise(reports);
-            ranks.close();
-            takeNews(reports); // A rank may have come up, and written, while the job was being ended.
+    /// Runs the job to its end, on a worker for each rank. Call it once. The message is shown on `terminal`, unless a
+    /// spawn is still waiting to throw it.
+    Outcome run(List<Worker> acquired, Terminal terminal, boolean warmUp) throws InterruptedException {
+        workers = acquired;
+        Outcome outcome = Outcome.CANCELLED;
+        RankProcesses ranks = new RankProcesses(this, acquired);
+        try {
+            assignRanks(terminal, warmUp);
+            Fault fault = awaitEnd();
+            outcome = fault != null
+                    ? endThrough(fault, ranks)
+                    : Objects.requireNonNullElse(stopReason(), Outcome.SUCCESS);
+        } finally {
+            if (outcome.status() != 0) {
+                ranks.close();
+                acquired.forEach(pool::distrust);
+            }
         }
-        long giveUpNanos = System.nanoTime() + DRAIN_AFTER_CANCEL.toNanos();
-        output.finish(cancelled ? "" : outcome.message(), () -> cancelled && System.nanoTime() - giveUpNanos > 0);
-        if (outcome.status() != 0 || !stop.isDone()) return outcome.status();
-        Outcome late = stop.join(); // The last of the output could not be written.
-        output.finish(late.message(), () -> true);
-        return late.status();
+        boolean shown = job.parents() == null || parentsAnswered;
+        String message = outcome.message();
+        finishOutput(outcome.status() != 0, terminal, shown && !cancelled ? message : "");
+        Outcome late = stopReason();
+        if (outcome.status() == 0 && late != null) { // The last of the output could not be written.
+            if (!late.message().isEmpty()) terminal.say(late.message());
+            return new Outcome(late.status(), "");
+        }
+        return new Outcome(outcome.status(), shown ? "" : message);
     }
 
-    /// Makes [#run] end the job, without a message. May be called by any thread.
-    public void cancel() {
-        cancelled = true;
-        stop.complete(CANCELLED);
+    /// Makes [#run] end the job. May be called by any thread.
+    synchronized void stop(Outcome reason) {
+        if (reason.equals(Outcome.CANCELLED)) cancelled = true;
+        if (stop == null) stop = reason;
+        notifyAll();
     }
 
-    private void startRanks(JobFolder folder, ReportServer reports) throws IOException {
-        RankCommand command = new RankCommand(job);
+    private synchronized @Nullable Outcome stopReason() {
+        return stop;
+    }
+
+    private synchronized boolean isFailing() {
+        return stop != null || state.hasFault();
+    }
+
+    private void assignRanks(Terminal terminal, boolean warmUp) {
+        List<Integer> ids = new ArrayList<>();
+        for (Worker worker : workers) ids.add(worker.id);
+        int rank = 0;
         for (Program program : job.programs()) {
-            for (int i = 0; i < program.ranks() && !stop.isDone() && !state.hasFault(); i++) {
-                int rank = ranks.count();
-                Process process = ranks.startNext(
-                        command.of(program, new Assignment(folder.socket(), folder.control(), id, rank, job.size())));
-                output.add(process);
-                var _ = process.onExit().thenRun(() -> {
-                    exits.add(new Exit(rank, process.exitValue()));
-                    reports.wake();
-                });
-                takeNews(reports);
+            for (int i = 0; i < program.ranks(); i++, rank++) {
+                Worker worker = workers.get(rank);
+                Assignment.Use use = warmUp ? Assignment.Use.WARM_UP : worker.kind.use();
+                Input input = rank == 0 ? job.input() : Input.EMPTY;
+                Assignment work =
+                        new Assignment(id, rank, ids, program, input, terminal.isMerged(), job.parents(), use);
+                if (isFailing()) pool.giveBack(worker);
+                else assign(worker, new Worker.Tenant(this, terminal, work));
             }
         }
     }
 
-    private Outcome supervise(ReportServer reports) throws IOException, InterruptedException {
-        long showAllNanos = System.nanoTime() + HOLD_START_UP_OUTPUT.toNanos();
-        while (!stop.isDone()) {
-            takeNews(reports);
-            Optional<Fault> cause = state.rootCause();
-            if (cause.isPresent()) return endThrough(cause.get());
-            if (state.allEnded()) return SUCCESS;
-            if (System.nanoTime() - showAllNanos > 0)
-                IntStream.range(0, ranks.count()).forEach(output::show);
-            reports.await(state.hasFault() ? FAULT_TICK : IDLE_TICK);
-        }
-        return stop.join();
-    }
-
-    /// Exits are collected before reports and recorded after them, so that no report is overtaken by its rank's exit.
-    private void takeNews(ReportServer reports) throws IOException {
-        List<Exit> ended = new ArrayList<>();
-        for (Exit exit = exits.poll(); exit != null; exit = exits.poll()) ended.add(exit);
-        for (Report report : reports.take()) {
-            output.show(report.rank());
-            state.reported(report);
-        }
-        for (Exit exit : ended) {
-            if (exit.status() == 0) output.show(exit.rank());
-            state.ended(exit.rank(), exit.status());
+    private void assign(Worker worker, Worker.Tenant tenant) {
+        try {
+            if (!worker.assign(tenant))
+                ended(
+                        tenant.work().rank(),
+                        Objects.requireNonNull(worker.process()).exitValue() | 1,
+                        true);
+            else if (worker.process() == null) pool.start(worker, tenant.work());
+        } catch (IOException e) {
+            stop(Outcome.failure("cannot start a JVM for rank " + tenant.work().rank() + ": " + e.getMessage()));
         }
     }
 
-    private Outcome endThrough(Fault fault) throws InterruptedException {
-        output.show(fault.rank());
-        int ownStatus = ranks.stopAround(fault.rank()).orElse(0);
-        Outcome outcome = new Outcome(
-                ownStatus != 0 ? ownStatus : fault.status(),
-                "rank %d (pid %d) %s".formatted(fault.rank(), ranks.pid(fault.rank()), fault.what()));
-        if (!fault.mayBeGroupSignal()) return outcome;
-        // Ctrl-C reaches the ranks and this process together, and is no rank's fault.
-        return stop.completeOnTimeout(outcome, WAIT_FOR_GROUP_SIGNAL.toMillis(), TimeUnit.MILLISECONDS)
-                .join();
+    /// Returns the fault that ends the job, or null if it has succeeded or been stopped.
+    private @Nullable Fault awaitEnd() throws InterruptedException {
+        if (!awaitEnd(HOLD_START_UP_OUTPUT)) {
+            for (Worker worker : workers) worker.show(this);
+            awaitEnd(ChronoUnit.CENTURIES.getDuration());
+        }
+        synchronized (this) {
+            return stop != null ? null : state.rootCause().orElse(null);
+        }
     }
 
-    private void outputFailed(IOException failure) {
-        boolean readerLeft = String.valueOf(failure.getMessage()).contains("Broken pipe");
-        stop.complete(
-                readerLeft
-                        ? BROKEN_PIPE
-                        : new Outcome(Fault.FAILED, "cannot write the job's output: " + failure.getMessage()));
+    private synchronized boolean awaitEnd(Duration limit) throws InterruptedException {
+        long deadline = System.nanoTime() + limit.toNanos();
+        while (stop == null && (state.hasFault() ? state.rootCause().isEmpty() : !state.allEnded())) {
+            long leftNanos = deadline - System.nanoTime();
+            if (leftNanos <= 0) return false;
+            TimeUnit.NANOSECONDS.timedWait(this, state.hasFault() ? FAULT_TICK.toNanos() : leftNanos);
+        }
+        return true;
     }
 
-    private void driverFailed(Throwable failure) {
-        stop.complete(new Outcome(Fault.FAILED, "cannot start the control driver: " + failure));
+    /// Takes a note from a rank's worker.
+    void reported(int rank, Note note) {
+        if (note.kind() == Note.Kind.CARDS) {
+            parentsAnswered = true;
+            toParents.accept(note.body());
+            return;
+        }
+        synchronized (this) {
+            state.reported(rank, note);
+            if (state.hasFault()) notifyAll();
+        }
+    }
+
+    /// Takes the end of a rank, which comes after all its notes.
+    ///
+    /// @param processEnded whether its worker has ended too
+    void ended(int rank, int status, boolean processEnded) {
+        if (status == 0) workers.get(rank).show(this);
+        synchronized (this) {
+            if (processEnded) exited.set(rank);
+            state.ended(rank, status);
+            if (state.hasFault() || state.allEnded()) notifyAll();
+        }
+    }
+
+    /// A dying process loses this link with its memory, well before its parent learns the status.
+    private boolean isGone(int rank) {
+        long pid = workers.get(rank).pid();
+        return pid != 0 && Files.notExists(Path.of("/proc/" + pid + "/exe"));
+    }
+
+    private Outcome endThrough(Fault fault, RankProcesses ranks) throws InterruptedException {
+        Worker culprit = workers.get(fault.rank());
+        culprit.show(this);
+        int ownStatus = ranks.stopAround(culprit);
+        String who =
+                (job.parents() != null ? "spawned rank " : "rank ") + fault.rank() + " (pid " + culprit.pid() + ") ";
+        Outcome outcome = new Outcome(ownStatus != 0 ? ownStatus : fault.status(), who + fault.what());
+        if (!fault.mayBeGroupSignal() || job.parents() != null) return outcome;
+        synchronized (this) {
+            // Ctrl-C reaches new JVMs and the launcher together, and is no rank's fault.
+            long deadline = System.nanoTime() + WAIT_FOR_GROUP_SIGNAL.toNanos();
+            for (long left; stop == null && (left = deadline - System.nanoTime()) > 0; )
+                TimeUnit.NANOSECONDS.timedWait(this, left);
+            return stop != null ? stop : outcome;
+        }
+    }
+
+    /// Copies what ended workers have left in their pipes, and puts `message` last. A reader that has stalled does not
+    /// hold up a job that was cancelled.
+    private void finishOutput(boolean failed, Terminal terminal, String message) throws InterruptedException {
+        List<Worker> ended = new ArrayList<>();
+        for (int rank = 0; rank < workers.size(); rank++) {
+            if (hasExited(rank) || (failed && workers.get(rank).doom(this))) ended.add(workers.get(rank));
+        }
+        if (ended.isEmpty() && message.isEmpty()) return;
+        CountDownLatch drained = new CountDownLatch(1);
+        DRAINERS.execute(() -> {
+            try {
+                for (Worker worker : ended) worker.drainOutput(Terminal.discarding());
+                if (!message.isEmpty()) terminal.say(message);
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+            } finally {
+                drained.countDown();
+            }
+        });
+        while (!drained.await(DRAIN_AFTER_CANCEL.toNanos(), TimeUnit.NANOSECONDS)) {
+            if (cancelled) return;
+        }
+    }
+
+    private synchronized boolean hasExited(int rank) {
+        return exited.get(rank);
     }
 }

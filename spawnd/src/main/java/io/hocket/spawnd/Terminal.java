@@ -1,23 +1,30 @@
 package io.hocket.spawnd;
 
-import java.io.FileDescriptor;
-import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.lang.ProcessBuilder.Redirect;
-import java.nio.file.Files;
-import java.nio.file.Path;
+import java.util.function.Consumer;
 
-/// The standard streams of a job.
+/// Where a job's output goes.
 ///
-/// @param input what rank 0 reads
-/// @param merged whether `out` and `err` lead to the same place, so that their lines could mix
-public record Terminal(Redirect input, OutputStream out, OutputStream err, boolean merged) {
-    public static Terminal ofThisProcess() throws IOException {
-        return new Terminal(
-                Redirect.INHERIT,
-                new FileOutputStream(FileDescriptor.out),
-                new FileOutputStream(FileDescriptor.err),
-                Files.isSameFile(Path.of("/proc/self/fd/1"), Path.of("/proc/self/fd/2")));
+/// @param err the same as `out` if the two lead to one place
+record Terminal(LineSink out, LineSink err) {
+    /// @param onFailure is told if a stream cannot be written, after which that stream's output is thrown away
+    static Terminal of(OutputStream out, OutputStream err, boolean merged, Consumer<IOException> onFailure) {
+        LineSink sink = new LineSink(out, onFailure);
+        return new Terminal(sink, merged ? sink : new LineSink(err, onFailure));
+    }
+
+    static Terminal discarding() {
+        return of(OutputStream.nullOutputStream(), OutputStream.nullOutputStream(), true, _ -> {});
+    }
+
+    boolean isMerged() {
+        return out.equals(err);
+    }
+
+    /// Writes a message of Hocket's on a line of its own.
+    void say(String message) throws InterruptedException {
+        byte[] bytes = ("hocket: " + message.stripTrailing() + "\n").getBytes(System.err.charset());
+        err.new Source().write(bytes, bytes.length);
     }
 }

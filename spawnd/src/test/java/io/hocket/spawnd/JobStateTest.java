@@ -2,7 +2,7 @@ package io.hocket.spawnd;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.hocket.spawnd.client.Report;
+import io.hocket.spawnd.client.Note;
 import java.util.BitSet;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
@@ -13,7 +13,7 @@ class JobStateTest {
     private final JobState state = new JobState(3, gone::get, () -> nowNanos);
 
     private void threw(int rank, int lostPeer) {
-        state.reported(new Report(Report.Kind.THREW, rank, lostPeer, "trace"));
+        state.reported(rank, Note.ofText(Note.Kind.THREW, lostPeer, "trace"));
     }
 
     private Optional<Integer> culprit() {
@@ -22,14 +22,14 @@ class JobStateTest {
 
     @Test
     void aLoneThrowIsDecidedAtOnce() {
-        threw(2, Report.NOBODY);
+        threw(2, Fault.NOBODY);
         assertThat(culprit()).contains(2);
     }
 
     @Test
     void aRankThatWasAlreadyDeadOutranksASurvivorsError() {
         gone.set(1);
-        threw(0, Report.NOBODY);
+        threw(0, Fault.NOBODY);
         assertThat(culprit()).isEmpty();
         state.ended(1, 3);
         assertThat(culprit()).contains(1);
@@ -48,7 +48,7 @@ class JobStateTest {
         threw(0, 1);
         threw(1, 2);
         assertThat(culprit()).isEmpty();
-        threw(2, Report.NOBODY);
+        threw(2, Fault.NOBODY);
         assertThat(culprit()).contains(2);
     }
 

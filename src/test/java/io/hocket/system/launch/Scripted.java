@@ -1,5 +1,6 @@
 package io.hocket.system.launch;
 
+import io.hocket.ProcessName;
 import io.hocket.RankFailedException;
 import io.hocket.core.Component;
 import io.hocket.runtime.launch.Launcher;
@@ -67,7 +68,9 @@ public final class Scripted {
             case "report" -> membership.fail(new IllegalStateException(value));
             case "fail" -> fail(new IllegalStateException(value));
             case "fail-in-thread" -> new Thread(() -> fail(new IllegalStateException(value))).start();
-            case "blame" -> membership.fail(new RankFailedException(Integer.parseInt(value), "lost a peer"));
+            case "blame" ->
+                membership.fail(new RankFailedException(
+                        new ProcessName(membership.name().job(), Integer.parseInt(value)), "lost a peer"));
             default -> throw new IllegalArgumentException(step);
         }
     }

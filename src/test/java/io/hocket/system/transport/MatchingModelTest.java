@@ -3,6 +3,7 @@ package io.hocket.system.transport;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hocket.Comm;
+import io.hocket.ProcessName;
 import io.hocket.Request;
 import io.hocket.Span;
 import io.hocket.Status;
@@ -172,7 +173,7 @@ class MatchingModelTest {
             List<Engine.Member> members = transports.stream()
                     .map(peer -> new Engine.Member(own.connect(peer.address()).orElseThrow(), budgetBytes))
                     .toList();
-            Engine engine = new Engine(own, 1, rank, members, false);
+            Engine engine = new Engine(own, new ProcessName(1, rank), members, RANKS);
             toClose.add(engine);
             ranks.add(messenger(engine));
             markers.add(messenger(engine));
@@ -184,7 +185,7 @@ class MatchingModelTest {
         Context context = engine.openContext();
         long[] channels = new long[RANKS];
         Arrays.fill(channels, context.channel());
-        engine.bind(context, IntStream.range(0, RANKS).toArray(), channels);
+        engine.bind(context, engine.worldPeers(), channels, engine.worldRank(), false);
         return new Messenger(engine, context);
     }
 }

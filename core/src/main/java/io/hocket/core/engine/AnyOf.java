@@ -15,7 +15,7 @@ final class AnyOf extends Operation {
     @Override
     protected boolean poll() {
         for (Request request : requests) {
-            if (request instanceof Operation member && !member.reported && (member.isDone() || engine.isClosed())) {
+            if (request instanceof Operation member && !member.reported && member.isDone()) {
                 succeed(Status.EMPTY);
                 return true;
             }

@@ -29,7 +29,7 @@ final class ConfinedReceive extends Receive {
             aside = new NativeBuffer();
             asideFrom = offset;
         }
-        long start = aside.ensure(target.bytes() - asideFrom);
+        long start = aside.ensure(bytes() - asideFrom);
         Memory.copy(Native.MEMORY, address, Native.MEMORY, start + offset - asideFrom, length);
         asideTo = offset + length;
     }

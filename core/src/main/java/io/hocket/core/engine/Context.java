@@ -5,7 +5,9 @@ import io.hocket.HocketException;
 import io.hocket.RankFailedException;
 import io.hocket.core.transport.Link;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /// A space in which messages are matched, among ranks numbered from zero. Each member names it by a channel of its
@@ -15,11 +17,20 @@ public final class Context {
     final MatchQueue<Receive> posted = new MatchQueue<>();
     final MatchQueue<Message> unexpected = new MatchQueue<>();
     final List<Probe> probes = new ArrayList<>();
+    /// The members that have disconnected.
+    final BitSet bookmarks = new BitSet();
+
     long channel;
     int rank;
     Peer[] peers = {};
     long[] peerChannels = {};
     boolean closed;
+
+    /// Whether it ends by a [Disconnection], and so keeps its channel until then.
+    boolean dynamic;
+
+    /// Whether a member's bookmark means that it has left the job, as in one of a subworld's jobs.
+    private boolean endsJob;
 
     Context(Engine engine) {
         this.engine = engine;
@@ -44,19 +55,81 @@ public final class Context {
 
     /// Returns why no more messages can come from `member`, which may be a wildcard, or null if they can.
     public @Nullable HocketException silence(int member) {
-        if (member != Comm.ANY_SOURCE) return peers[member].gone ? departure(member) : null;
-        for (int other = 0; other < peers.length; other++) {
-            if (other != rank && !peers[other].gone) return null;
+        if (member != Comm.ANY_SOURCE) return isSilent(member) ? departure(member) : null;
+        HocketException loss = loss();
+        if (loss != null) return loss;
+        int departed = -1;
+        boolean hasSelf = false;
+        for (int other = peers.length - 1; other >= 0; other--) {
+            if (peers[other].self) hasSelf = true;
+            else if (isSilent(other)) departed = other;
+            else return null;
         }
         // Another thread of this rank could still send.
-        return peers.length == 1 || engine.mayHaveOtherCallers() ? null : departure(rank == 0 ? 1 : 0);
+        return departed < 0 || (hasSelf && engine.mayHaveOtherCallers()) ? null : departure(departed);
     }
 
-    private HocketException departure(int member) {
-        int worldRank = peers[member].worldRank;
-        String who = member == worldRank ? "rank " + member : "rank " + member + " (" + worldRank + " in the world)";
-        return new RankFailedException(
-                worldRank, "rank %d: %s has left the job, but this call still waits for it".formatted(rank, who));
+    /// Call this before the other members learn of the channel.
+    public void endJobWithThis() {
+        endsJob = true;
+    }
+
+    void onBookmark(Peer peer, int member) {
+        bookmarks.set(member);
+        if (endsJob) peer.gone = true;
+    }
+
+    void onReleased() {
+        forEachPosted(receive -> receive.abandon(closedError()));
+        if (!endsJob) return;
+        for (Peer peer : peers) peer.gone = peer.closed;
+    }
+
+    public boolean hasLost(int member) {
+        return peers[member].lost;
+    }
+
+    private boolean isSilent(int member) {
+        return peers[member].gone || bookmarks.get(member);
+    }
+
+    /// Returns the failure of a member that has died, if one has.
+    public @Nullable RankFailedException loss() {
+        for (int member = 0; member < peers.length; member++) {
+            if (peers[member].lost && !bookmarks.get(member)) return departure(member);
+        }
+        return null;
+    }
+
+    /// Like [#loss], but null if a call has already failed for one.
+    public @Nullable RankFailedException unreportedLoss() {
+        for (Peer peer : peers) {
+            if (peer.lossReported) return null;
+        }
+        return loss();
+    }
+
+    RankFailedException departure(int member) {
+        Peer peer = peers[member];
+        String who = "rank " + member;
+        if (peer.foreign) who += " (process " + peer.name + ")";
+        else if (member != peer.name.rank()) who += " (" + peer.name.rank() + " in the world)";
+        String what = "has left the job, but this call still waits for it";
+        if (bookmarks.get(member)) {
+            what = "has disconnected, but this call still waits for it";
+        } else if (peer.lost) {
+            what = "has failed or died";
+            peer.lossReported = true;
+        }
+        return new RankFailedException(peer.name, "rank " + rank + ": " + who + " " + what);
+    }
+
+    /// The action may take its receive out of the queue.
+    void forEachPosted(Consumer<Receive> action) {
+        for (Queued entry = posted.first(), next; entry != null; entry = next) {
+            next = entry.next;
+            action.accept((Receive) entry);
+        }
     }
 
     /// Throws unless calls may be made.
@@ -82,6 +155,7 @@ public final class Context {
         Message message = unexpected.find(receive.source, receive.tag);
         if (message == null) {
             posted.add(receive);
+            if (engine.contexts.hasSeenLoss) receive.checkForLoss();
         } else {
             unexpected.remove(message);
             message.peer.inbox.hand(message, receive);

@@ -16,6 +16,8 @@ final class Contexts {
     private final long epoch;
     private int generation;
 
+    boolean hasSeenLoss;
+
     Contexts(Engine engine, long epoch) {
         this.engine = engine;
         this.epoch = epoch & ((1 << EPOCH_BITS) - 1);
@@ -48,7 +50,22 @@ final class Contexts {
 
     /// Receives that were posted before the close still get their messages.
     void releaseIfIdle(Context context) {
-        if (context.posted.isEmpty()) table.remove((int) context.channel & ID_MASK);
+        if (context.posted.isEmpty() && !context.dynamic) table.remove((int) context.channel & ID_MASK);
+    }
+
+    /// Frees a dynamic context, to which no message can come any longer.
+    void release(Context context) {
+        context.onReleased();
+        table.remove((int) context.channel & ID_MASK);
+    }
+
+    /// Fails the receives that wait for a lost peer, also those that no thread waits for.
+    void onLoss() {
+        hasSeenLoss = true;
+        for (int id = 0; id < table.limit(); id++) {
+            Context context = table.find(id);
+            if (context != null) context.forEachPosted(Receive::checkForLoss);
+        }
     }
 
     void closeAll() {

@@ -1,16 +1,18 @@
 package io.hocket.core.engine;
 
 import io.hocket.HocketException;
+import io.hocket.ProcessName;
 import io.hocket.Request;
+import io.hocket.core.Background;
 import io.hocket.core.engine.EngineLock.Lease;
+import io.hocket.core.transport.DeadLink;
 import io.hocket.core.transport.Link;
 import io.hocket.core.transport.Transport;
 import java.lang.invoke.VarHandle;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /// One rank's messaging in one job: its peers, its contexts, and the sweep that makes progress on all of them.
@@ -20,6 +22,9 @@ public final class Engine implements AutoCloseable {
     public interface Task {
         /// Makes progress, and returns whether anything moved.
         boolean advance();
+
+        /// Fails the work if it waits for a rank that has left.
+        void checkPeers();
     }
 
     /// A rank of the job.
@@ -29,18 +34,22 @@ public final class Engine implements AutoCloseable {
 
     private static final int SPINS_UNDER_LOCK = 64;
 
+    static {
+        Background.start("hocket-lock-setup", EngineLock::enableLeases);
+    }
+
     public final EngineLock lock = new EngineLock();
     public final Waiting waiting;
     final Contexts contexts;
+    final Peers peers;
     final Statuses statuses = new Statuses();
     private final Transport transport;
     private final ProgressThread progressThread;
     private final int worldRank;
-    private final int spinsUnderLock;
-    private final Peer[] peers;
-    private final IdentityHashMap<Link, Peer> peersByLink = new IdentityHashMap<>();
+    private final int worldSize;
+    private final List<Peer> worldPeers;
+    private final Spinning spinning;
     private final List<Task> tasks = new ArrayList<>();
-    private Peer[] activePeers = {};
     private boolean closed;
     private @Nullable Throwable breakdown;
     /// The number of started operations that have not finished. The progress thread reads it without the lock.
@@ -48,36 +57,71 @@ public final class Engine implements AutoCloseable {
     /// Set by the progress thread on each tick, and cleared by the application's next call, as a sign of life.
     private boolean attentionWanted;
 
-    /// @param crowded whether the ranks on this host outnumber its cores
-    public Engine(Transport transport, long epoch, int worldRank, List<Member> members, boolean crowded) {
+    /// @param cores how many cores the ranks on this host share
+    public Engine(Transport transport, ProcessName self, List<Member> members, int cores) {
         this.transport = transport;
-        this.worldRank = worldRank;
-        this.spinsUnderLock = crowded ? 0 : SPINS_UNDER_LOCK;
-        this.contexts = new Contexts(this, epoch);
-        this.waiting = new Waiting(this, lock, crowded);
-        this.progressThread = new ProgressThread(this, transport.doorbell(), crowded);
-        this.peers = new Peer[members.size()];
-        long granted = members.get(worldRank).budgetBytes() / peers.length;
-        for (int rank = 0; rank < peers.length; rank++) {
+        this.worldRank = self.rank();
+        this.worldSize = members.size();
+        this.spinning = new Spinning(cores);
+        this.contexts = new Contexts(this, self.job());
+        this.peers = new Peers(this, transport);
+        this.waiting = new Waiting(this, lock, spinning);
+        this.progressThread = new ProgressThread(this, transport.doorbell(), worldSize > cores);
+        long granted = members.get(worldRank).budgetBytes() / worldSize;
+        for (int rank = 0; rank < worldSize; rank++) {
             Member member = members.get(rank);
-            peers[rank] = new Peer(this, rank, member.link(), member.budgetBytes() / peers.length, granted);
-            peersByLink.put(member.link(), peers[rank]);
+            ProcessName name = new ProcessName(self.job(), rank);
+            peers.add(new Peer(this, name, false, member.link(), member.budgetBytes() / worldSize, granted));
         }
+        spinning.setProcesses(worldSize);
+        worldPeers = List.copyOf(peers.all());
     }
 
-    /// Starts the background threads.
+    /// Starts the progress thread.
     public void start() {
         progressThread.start();
-        Thread.ofPlatform().name("hocket-lock-setup").daemon().start(lock::enableLeases);
     }
 
     public int worldRank() {
         return worldRank;
     }
 
+    int worldSize() {
+        return worldSize;
+    }
+
+    public List<Peer> worldPeers() {
+        return worldPeers;
+    }
+
     /// Returns how often a call may poll for a quick answer before it gives up the lock.
     public int spinsUnderLock() {
-        return spinsUnderLock;
+        return spinning.worthwhile ? SPINS_UNDER_LOCK : 0;
+    }
+
+    /// Adds a process of any job, which must then be bound into a dynamic context. One that cannot be reached is lost
+    /// from the start.
+    ///
+    /// @param credit how much the process will hold of this one's unexpected messages
+    /// @param granted the same the other way round
+    public Peer connect(ProcessName name, byte[] address, long lane, long credit, long granted) {
+        Lease lease = lock.lock();
+        try {
+            checkRunning();
+            Link link = transport.connect(address, lane).orElseGet(DeadLink::new);
+            Peer peer = new Peer(this, name, true, link, credit, granted);
+            peers.add(peer);
+            spinning.setProcesses(peers.all().size());
+            if (link.isClosed()) peers.noticeDepartures();
+            return peer;
+        } finally {
+            lock.unlock(lease);
+        }
+    }
+
+    void remove(Peer peer) {
+        peers.remove(peer);
+        spinning.setProcesses(peers.all().size());
     }
 
     /// Opens a context, which keeps any messages that come for it until it is bound.
@@ -91,14 +135,18 @@ public final class Engine implements AutoCloseable {
         }
     }
 
-    /// Gives a context its members: their ranks in the world, and their channels.
-    public void bind(Context context, int[] worldRanks, long[] channels) {
+    /// Gives a context the peers that it talks to, and their channels.
+    ///
+    /// @param rank what those peers know this process as
+    /// @param dynamic whether it will end by [#disconnect], as any with a foreign peer must
+    public void bind(Context context, List<Peer> members, long[] channels, int rank, boolean dynamic) {
         Lease lease = lock.lock();
         try {
-            context.peers =
-                    Arrays.stream(worldRanks).mapToObj(rank -> peers[rank]).toArray(Peer[]::new);
+            context.peers = members.toArray(new Peer[0]);
             context.peerChannels = channels;
-            context.rank = Arrays.asList(context.peers).indexOf(peers[worldRank]);
+            context.rank = rank;
+            context.dynamic = dynamic;
+            for (Peer peer : members) peer.contexts++;
         } finally {
             lock.unlock(lease);
         }
@@ -108,6 +156,33 @@ public final class Engine implements AutoCloseable {
         Lease lease = lock.lock();
         try {
             if (!closed) contexts.close(context);
+        } finally {
+            lock.unlock(lease);
+        }
+    }
+
+    /// Waits until all members of these dynamic contexts, which must be closed or closing, have called this or have
+    /// died. It cannot be interrupted.
+    public void disconnect(List<Context> dynamicContexts) {
+        Disconnection disconnection = new Disconnection(this, dynamicContexts);
+        Lease lease = lock.lock();
+        try {
+            if (closed) return;
+            addTask(disconnection);
+            disconnection.advance();
+        } finally {
+            lock.unlock(lease);
+        }
+        waiting.awaitBlocking(disconnection);
+        disconnection.rethrowFailure();
+    }
+
+    /// Returns whether a rank of the world has left the job.
+    public boolean hasLeft(int rank) {
+        Lease lease = lock.lock();
+        try {
+            Peer peer = worldPeers.get(rank);
+            return !closed && (peer.gone || peer.link.isLeaving() || peer.link.isClosed());
         } finally {
             lock.unlock(lease);
         }
@@ -143,7 +218,7 @@ public final class Engine implements AutoCloseable {
     public boolean attend() {
         if (attentionWanted) {
             attentionWanted = false;
-            noticeDepartures();
+            peers.noticeDepartures();
         }
         return sweep();
     }
@@ -155,12 +230,7 @@ public final class Engine implements AutoCloseable {
 
     private boolean sweep() {
         try {
-            for (Link link; (link = transport.accept()) != null; ) {
-                Peer peer = peersByLink.get(link);
-                if (peer != null) peer.activate();
-            }
-            boolean moved = false;
-            for (Peer peer : activePeers) moved |= peer.poll();
+            boolean moved = peers.poll();
             for (int i = tasks.size() - 1; i >= 0; i--) moved |= tasks.get(i).advance();
             return moved;
         } catch (RuntimeException | Error e) {
@@ -169,28 +239,8 @@ public final class Engine implements AutoCloseable {
         }
     }
 
-    void activate(Peer peer) {
-        peer.active = true;
-        activePeers = Arrays.copyOf(activePeers, activePeers.length + 1);
-        activePeers[activePeers.length - 1] = peer;
-    }
-
-    private void noticeDepartures() {
-        for (Peer peer : peers) {
-            if (peer.gone || peer.worldRank == worldRank || !peer.link.isLeaving()) continue;
-            sweep(); // Finds the link, if the peer's first message came just before it left.
-            while (peer.link.poll()) peer.inbox.drain();
-            peer.gone = true;
-            waiting.wakeAll();
-        }
-    }
-
     void wakeProgressThread() {
         progressThread.wake();
-    }
-
-    boolean isClosed() {
-        return closed;
     }
 
     /// Returns whether the engine can still work on `operation`, and fails the operation if not.
@@ -216,28 +266,42 @@ public final class Engine implements AutoCloseable {
     }
 
     boolean mayHaveOtherCallers() {
-        return lock.hasManyCallers()
-                || Thread.getAllStackTraces().keySet().stream()
-                        .anyMatch(thread -> !thread.isDaemon() && thread != Thread.currentThread());
+        return lock.hasManyCallers() || Background.applicationMayHaveOtherThreads();
     }
 
     /// Waits until the peers know of every message that was started here, and tells them that no more will come.
-    /// The engine goes on serving them until it is closed.
-    public void leave() {
-        while (!announceLeavingIfFlushed()) LockSupport.parkNanos(100_000);
+    public void announceLeaving() {
+        serveUntil(() -> {
+            if (peers.hasUnopenedSends()) return false;
+            transport.announceLeaving();
+            for (Peer peer : peers.all()) peer.link.wake();
+            return true;
+        });
     }
 
-    private boolean announceLeavingIfFlushed() {
+    /// Waits until no peer needs this rank for a send or a collective that was started here.
+    public void finishStartedWork() {
+        serveUntil(() -> {
+            peers.noticeDepartures();
+            for (int i = tasks.size() - 1; i >= 0; i--) tasks.get(i).checkPeers();
+            return tasks.isEmpty() && !peers.hasUnfinishedSends();
+        });
+    }
+
+    private void serveUntil(BooleanSupplier finished) {
+        for (long pauseNanos = 10_000; !serve(finished); pauseNanos = Math.min(2 * pauseNanos, 5_000_000)) {
+            LockSupport.parkNanos(pauseNanos);
+        }
+    }
+
+    private boolean serve(BooleanSupplier finished) {
         Lease lease = lock.lock();
         try {
             checkRunning();
-            while (attend()) Thread.onSpinWait();
-            for (Peer peer : activePeers) {
-                if (peer.outbox.hasUnopened()) return false;
-            }
-            transport.announceLeaving();
-            for (Peer peer : peers) peer.link.wake();
-            return true;
+            do {
+                if (finished.getAsBoolean()) return true;
+            } while (attend());
+            return false;
         } finally {
             lock.unlock(lease);
         }
@@ -257,20 +321,14 @@ public final class Engine implements AutoCloseable {
 
     boolean seemsBusy() {
         VarHandle.acquireFence();
-        return unattended != 0
-                || transport.hasInput()
-                || Arrays.stream(activePeers).anyMatch(Engine::isBacklogged);
-    }
-
-    private static boolean isBacklogged(@Nullable Peer peer) {
-        return peer != null && peer.backlogged; // The array is read without the lock, and may be half made.
+        return unattended != 0 || transport.hasInput() || peers.seemBacklogged();
     }
 
     boolean sweepInBackground() {
         Lease lease = lock.lockInBackground();
         try {
             checkRunning();
-            noticeDepartures();
+            peers.noticeDepartures();
             return sweep();
         } finally {
             lock.unlock(lease);
@@ -293,7 +351,7 @@ public final class Engine implements AutoCloseable {
             closed = true;
             waiting.wakeAll();
             contexts.closeAll();
-            for (Peer peer : peers) peer.inbox.close();
+            for (Peer peer : peers.all()) peer.inbox.close();
         } finally {
             lock.unlock(lease);
         }

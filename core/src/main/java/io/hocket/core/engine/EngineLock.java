@@ -31,6 +31,7 @@ public final class EngineLock {
     }
 
     private static final Lease NONE = new Lease(null);
+    private static volatile boolean leasing;
 
     private final ReentrantLock shared = new ReentrantLock();
     private Lease lease = NONE;
@@ -38,10 +39,9 @@ public final class EngineLock {
     private @Nullable Thread lastCaller;
     private int turnsInARow;
     private boolean manyCallers;
-    private volatile boolean leasing;
 
     /// Starts to give out leases if the kernel allows. This is slow, so it is for a background thread.
-    void enableLeases() {
+    static void enableLeases() {
         leasing = Linux.enableFenceAllThreads();
     }
 

@@ -15,6 +15,8 @@ import io.hocket.Type;
 ///     CANCEL    kind                 send id           -           -
 ///     REFUSE    kind                 send id           -           - (cancelled, or its communicator is closed)
 ///     CREDIT    kind                 -                 bytes       -
+///     BOOKMARK  kind                 source            channel     - (no more messages will come on that channel)
+///     FAREWELL  kind                 -                 -           - (no more frames will come)
 ///
 /// A channel is the receiver's name for a context: the job's epoch, a generation and an id.
 @SuppressWarnings("EnumOrdinal") // All ranks run the same build.
@@ -29,6 +31,8 @@ final class Frames {
     static final int CANCEL = 7;
     static final int REFUSE = 8;
     static final int CREDIT = 9;
+    static final int BOOKMARK = 10;
+    static final int FAREWELL = 11;
 
     static final int LAST_EAGER = -1;
     static final int ANNOUNCE_PAYLOAD_BYTES = 2 * Long.BYTES;

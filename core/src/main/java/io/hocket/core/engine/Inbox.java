@@ -38,6 +38,7 @@ final class Inbox {
         do {
             long first = link.header(0);
             if (Frames.kind(first) > Frames.ANNOUNCE) {
+                if (Frames.kind(first) == Frames.FAREWELL) return onFarewell();
                 onNotice(first, (int) link.header(1));
                 served = true;
             } else {
@@ -122,10 +123,35 @@ final class Inbox {
                 if (message != null) drop(message);
             }
             case Frames.ABORT -> onAbort(id);
+            case Frames.BOOKMARK -> {
+                Context context = engine.contexts.find(link.header(2));
+                if (context != null) context.onBookmark(peer, id);
+                engine.waiting.wakeAll();
+            }
             default ->
                 throw new HocketException("rank %d: a frame from rank %d has the unknown kind %d"
-                        .formatted(engine.worldRank(), peer.worldRank, Frames.kind(first)));
+                        .formatted(engine.worldRank(), peer.name.rank(), Frames.kind(first)));
         }
+    }
+
+    private boolean onFarewell() {
+        link.release();
+        link.endInput();
+        peer.farewellReceived = true;
+        return true;
+    }
+
+    /// Returns whether no message is partly here.
+    boolean isIdle() {
+        return accepted.size() == 0 && eagerReceive == null;
+    }
+
+    /// Ends the messages of which the rest will never come.
+    void onClosed() {
+        for (int id = 0; id < accepted.limit(); id++) {
+            if (accepted.find(id) != null) onAbort(id);
+        }
+        onAbort(Frames.LAST_EAGER);
     }
 
     private void onData(int id) {

@@ -31,7 +31,10 @@ public final class Messenger {
     private final Peer[] peers;
     private final long[] channels;
     private final int rank;
-    private final int spins;
+
+    /// This rank among the destinations, which in an intercommunicator it is not.
+    private final int ownRank;
+
     private final ArrayDeque<Send> spareSends = new ArrayDeque<>();
     private final ArrayDeque<Receive> spareReceives = new ArrayDeque<>();
 
@@ -43,7 +46,7 @@ public final class Messenger {
         this.peers = context.peers;
         this.channels = context.peerChannels;
         this.rank = context.rank;
-        this.spins = engine.spinsUnderLock();
+        this.ownRank = rank < peers.length && peers[rank].self ? rank : Integer.MIN_VALUE;
     }
 
     public void send(Span span, int to, int tag) {
@@ -57,7 +60,7 @@ public final class Messenger {
         } finally {
             lock.unlock(lease);
         }
-        sendAndWait(memory, to, tag, to == rank ? Mode.BUFFERED : Mode.STANDARD);
+        sendAndWait(memory, to, tag, to == ownRank ? Mode.BUFFERED : Mode.STANDARD);
     }
 
     public void sendSynchronous(Span span, int to, int tag) {
@@ -98,7 +101,7 @@ public final class Messenger {
     private long receiveSoon(Memory memory, int from, int tag) {
         Lease lease = lock.lock();
         try {
-            return engine.wantsSweep() ? NOTHING : receiveDirectly(memory, from, tag, spins);
+            return engine.wantsSweep() ? NOTHING : receiveDirectly(memory, from, tag, engine.spinsUnderLock());
         } finally {
             lock.unlock(lease);
         }
@@ -133,11 +136,33 @@ public final class Messenger {
 
     public Status sendReceive(Span outgoing, int to, int sendTag, Span incoming, int from, int receiveTag) {
         Send send = beginExchange(outgoing, to, sendTag, incoming, from, receiveTag);
+        Status status;
         try {
-            return receive(incoming, from, receiveTag);
-        } finally {
-            if (send != null) finish(send); // Also when the receive fails: the caller's span is in use until then.
+            status = receive(incoming, from, receiveTag);
+        } catch (HocketException failure) {
+            boolean sent = to != Comm.NO_RANK;
+            try {
+                if (send != null) finish(send); // The caller's span is in use until then.
+            } catch (HocketException also) {
+                failure.addSuppressed(also);
+                sent = false;
+            }
+            throw sent ? halfDone(failure, "was sent, but none was received") : failure;
         }
+        try {
+            if (send != null) finish(send);
+            return status;
+        } catch (HocketException failure) {
+            throw halfDone(failure, "was not sent, but one was received: " + status);
+        }
+    }
+
+    /// An interrupted call says that it moved no data, which is untrue of an exchange.
+    private HocketException halfDone(HocketException failure, String state) {
+        if (!(failure.getCause() instanceof InterruptedException)) return failure;
+        return new HocketException(
+                "rank " + rank + ": the thread was interrupted in sendReceive; its message " + state,
+                failure.getCause());
     }
 
     /// Checks both halves of an exchange and starts its send, which is returned unless it has finished.
@@ -216,7 +241,7 @@ public final class Messenger {
         } finally {
             lock.unlock(lease);
         }
-        if (spins == 0) Thread.yield();
+        engine.waiting.pauseBetweenTests();
         return Optional.empty();
     }
 
@@ -373,8 +398,9 @@ public final class Messenger {
     }
 
     private HocketException noSuchRank(String action, int other) {
-        return new HocketException("rank %d: cannot %s rank %d, because the communicator's %d ranks are 0 to %d"
-                .formatted(rank, action, other, peers.length, peers.length - 1));
+        String whom = other == Comm.ANY_SOURCE ? "rank -1 (ANY_SOURCE)" : "rank " + other;
+        return new HocketException("rank %d: cannot %s %s, because the ranks are 0 to %d, %d in all"
+                .formatted(rank, action, whom, peers.length - 1, peers.length));
     }
 
     private HocketException badTag(String action, int tag) {

@@ -45,6 +45,21 @@ final class Outbox {
         return !unopened.isEmpty();
     }
 
+    /// Returns whether nothing waits for room or for the peer's answer.
+    boolean isIdle() {
+        return !peer.backlogged && announced.size() == 0;
+    }
+
+    /// Ends the sends that wait for an answer, and lets the others run out.
+    void onClosed() {
+        accepted.clear();
+        for (int id = 0; id < announced.limit(); id++) {
+            Send send = announced.find(id);
+            if (send != null) send.onPeerClosed();
+        }
+        if (peer.backlogged) flush();
+    }
+
     void notice(long first, long second, long third) {
         notice(first, second, third, 0);
     }

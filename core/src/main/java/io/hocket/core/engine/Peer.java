@@ -1,16 +1,22 @@
 package io.hocket.core.engine;
 
+import io.hocket.ProcessName;
 import io.hocket.core.transport.Link;
 
 /// One other rank, or this one, as the engine talks to it.
 ///
 /// Flow control is by credit. A sender spends some for each eager message, and gets it back once that has been
 /// received. Without credit a message is only announced, and its bytes stay with the sender until a receive matches.
-final class Peer {
+public final class Peer {
     /// About what the receiver spends to remember a message.
     private static final int MESSAGE_OVERHEAD_BYTES = 128;
 
-    final int worldRank;
+    final ProcessName name;
+    final boolean self;
+
+    /// Whether this came with a connection, rather than with the world.
+    public final boolean foreign;
+
     final Link link;
     final Outbox outbox;
     final Inbox inbox;
@@ -26,11 +32,28 @@ final class Peer {
     /// Whether the engine's sweeps include this peer.
     boolean active;
     /// Whether the peer has left, and all that it sent before has been taken in.
-    volatile boolean gone;
+    boolean gone;
 
-    Peer(Engine engine, int worldRank, Link link, long credit, long grantedCredit) {
+    /// Whether it is gone and will not answer anything either.
+    boolean closed;
+
+    /// Whether it closed without leaving in good order.
+    boolean lost;
+
+    /// Whether some call has failed for that.
+    boolean lossReported;
+
+    /// How many contexts have a foreign peer.
+    int contexts;
+
+    boolean farewellSent;
+    boolean farewellReceived;
+
+    Peer(Engine engine, ProcessName name, boolean foreign, Link link, long credit, long grantedCredit) {
         this.engine = engine;
-        this.worldRank = worldRank;
+        this.name = name;
+        this.self = !foreign && name.rank() == engine.worldRank();
+        this.foreign = foreign;
         this.link = link;
         this.credit = credit;
         this.repayAtBytes = grantedCredit / 4;
@@ -55,11 +78,22 @@ final class Peer {
     }
 
     void activate() {
-        if (!active) engine.activate(this);
+        if (!active) engine.peers.activate(this);
     }
 
     boolean poll() {
         boolean moved = link.poll() && inbox.drain();
         return backlogged ? outbox.flush() || moved : moved;
+    }
+
+    /// Ends what waits for an answer. Eager messages to a rank that left in good order still succeed, as they would
+    /// have a moment earlier; with no credit, none to a lost one does.
+    void onClosed() {
+        closed = true;
+        lost = !link.isLeaving() || (foreign && !link.isClosed());
+        credit = lost ? -1 : Long.MAX_VALUE / 2;
+        link.discardOutput();
+        inbox.onClosed();
+        outbox.onClosed();
     }
 }

@@ -1,7 +1,11 @@
 package io.hocket.core.engine;
 
+import io.hocket.core.Background;
 import io.hocket.core.transport.Doorbell;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 
 /// Moves messages while the application computes or sleeps.
 ///
@@ -15,21 +19,24 @@ final class ProgressThread {
     private static final long FIRST_SLEEP_NANOS = 200_000;
     private static final long LONGEST_SLEEP_NANOS = 250_000_000;
 
+    private static final Executor THREADS = Background.pool("hocket-progress");
+
     private final Engine engine;
     private final Doorbell doorbell;
     private final long tickNanos;
-    private final Thread thread;
+    private final Semaphore ended = new Semaphore(1);
+    private volatile @Nullable Thread thread;
     private volatile boolean running = true;
 
     ProgressThread(Engine engine, Doorbell doorbell, boolean crowded) {
         this.engine = engine;
         this.doorbell = doorbell;
         this.tickNanos = crowded ? CROWDED_TICK_NANOS : TICK_NANOS;
-        this.thread = Thread.ofPlatform().name("hocket-progress").daemon().unstarted(this::run);
     }
 
     void start() {
-        thread.start();
+        ended.acquireUninterruptibly();
+        THREADS.execute(this::run);
     }
 
     void wake() {
@@ -38,20 +45,15 @@ final class ProgressThread {
     }
 
     void stop() {
+        if (!running) return; // The bell may be gone.
         running = false;
-        boolean interrupted = false;
-        while (thread.isAlive()) {
-            wake();
-            try {
-                thread.join(1);
-            } catch (InterruptedException e) {
-                interrupted = true;
-            }
-        }
-        if (interrupted) Thread.currentThread().interrupt();
+        wake();
+        ended.acquireUninterruptibly();
+        ended.release();
     }
 
     private void run() {
+        thread = Thread.currentThread();
         try {
             while (running) {
                 engine.askForAttention();
@@ -60,6 +62,9 @@ final class ProgressThread {
             }
         } catch (RuntimeException | Error e) {
             engine.breakDown(e);
+        } finally {
+            thread = null;
+            ended.release();
         }
     }
 
@@ -81,8 +86,14 @@ final class ProgressThread {
         doorbell.arm();
         long nanos = FIRST_SLEEP_NANOS;
         while (!engine.sweepInBackground() && isNeeded() && !doorbell.sleep(nanos)) {
-            nanos = Math.min(8 * nanos, engine.waiting.hasSleepers() ? LONGEST_SLEEP_NANOS : tickNanos);
+            nanos = Math.min(8 * nanos, longestSleepNanos());
         }
         doorbell.disarm();
+    }
+
+    /// A process that dies rings no bell.
+    private long longestSleepNanos() {
+        if (!engine.waiting.hasSleepers()) return tickNanos;
+        return engine.peers.hasForeign() ? Peers.DEATH_CHECK_NANOS : LONGEST_SLEEP_NANOS;
     }
 }

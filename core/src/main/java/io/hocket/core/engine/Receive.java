@@ -120,6 +120,10 @@ public class Receive extends Operation {
     /// Answers an announcement. With shared memory on both sides each copies half, so that two cores do the work.
     final void accept(Peer peer, int sendId, long sourceLocation) {
         Memory target = memory;
+        if (peer.closed) {
+            onAbort();
+            return;
+        }
         long targetLocation = Memory.NOT_SHARED;
         if (target != null && bytes >= Send.DIRECT_COPY_BYTES && isPlainCopy() && expose(target)) {
             targetLocation = target.sharedLocation(at);
@@ -154,6 +158,7 @@ public class Receive extends Operation {
     }
 
     final void onAbort() {
+        if (context().peers[source].closed) lose(context().departure(source));
         lose("was cut short, because its sender failed or closed the span", null);
         end();
     }
@@ -213,6 +218,14 @@ public class Receive extends Operation {
     protected final void checkPeers() {
         HocketException silence = order == 0 ? null : context().silence(source);
         if (silence != null) abandon(silence);
+    }
+
+    /// Fails a posted receive that a lost peer might have served.
+    final void checkForLoss() {
+        HocketException loss = source < 0
+                ? context().loss()
+                : context().peers[source].lost ? context().departure(source) : null;
+        if (loss != null) abandon(loss);
     }
 
     final boolean isWaitingInVain() {

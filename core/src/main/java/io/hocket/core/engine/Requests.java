@@ -41,7 +41,10 @@ public final class Requests {
         int index;
         while ((index = reportOne(requests)) == NONE_READY) {
             Operation pending = firstPending(requests);
-            if (pending != null) pending.engine.waiting.awaitStarted(new AnyOf(pending.engine, requests));
+            if (pending == null) continue;
+            AnyOf any = new AnyOf(pending.engine, requests);
+            pending.engine.waiting.awaitStarted(any);
+            if (any.failure() != null) pending.engine.waiting.awaitStarted(pending); // It fails in the same way.
         }
         return index;
     }

@@ -113,6 +113,11 @@ public final class Send extends Operation {
 
     /// Sends the next frame, and returns false if there was no room for it.
     boolean sendFrame() {
+        if (peer().closed && (peer().lost || (state == State.NEW && !isEager()))) {
+            lose(Objects.requireNonNull(context).departure(destination));
+            sentBytes = pushBytes;
+            return true;
+        }
         if (state != State.NEW) return sendData();
         if (memory == null) return true;
         return isEager() ? sendData() : announce();
@@ -122,7 +127,7 @@ public final class Send extends Operation {
         if (mode != Mode.STANDARD) return mode == Mode.BUFFERED;
         return bytes <= EAGER_LIMIT_BYTES
                 && peer().credit >= Peer.cost(bytes)
-                && (bytes < DIRECT_COPY_BYTES || Objects.requireNonNull(memory).sharedBlock() == null);
+                && (bytes < DIRECT_COPY_BYTES || memory == null || memory.sharedBlock() == null);
     }
 
     private boolean announce() {
@@ -210,6 +215,11 @@ public final class Send extends Operation {
         end(CANCELLED);
     }
 
+    void onPeerClosed() {
+        if (!cancelling) lose(Objects.requireNonNull(context).departure(destination));
+        end(CANCELLED);
+    }
+
     private void end(Status result) {
         if (state != State.NEW && state != State.EAGER) peer().outbox.announced.remove(sendId);
         if (exposed != null) exposed.release();
@@ -249,7 +259,7 @@ public final class Send extends Operation {
         }
     }
 
-    /// A rank that has left still takes in eager messages, and still answers a cancel, but will match nothing more.
+    /// A rank that has left will match nothing more, but answers a cancel until it closes.
     @Override
     protected void checkPeers() {
         if (state != State.ANNOUNCED || cancelling || trouble != null) return;

@@ -23,15 +23,14 @@ public final class Waiting {
 
     private final Engine engine;
     private final EngineLock lock;
-    private final int spins;
+    private final Spinning spinning;
     private final Set<Thread> sleepers = Collections.newSetFromMap(new IdentityHashMap<>());
     private volatile int sleeperCount;
 
-    /// @param crowded whether ranks outnumber cores, so that spinning would keep a peer from running
-    Waiting(Engine engine, EngineLock lock, boolean crowded) {
+    Waiting(Engine engine, EngineLock lock, Spinning spinning) {
         this.engine = engine;
         this.lock = lock;
-        this.spins = crowded ? 0 : SPINS;
+        this.spinning = spinning;
     }
 
     /// Waits for the operation of a blocking call. If the thread is interrupted, the operation is withdrawn if it
@@ -52,8 +51,12 @@ public final class Waiting {
     boolean test(Operation operation) {
         poll(operation, true);
         if (operation.isDone()) return true;
-        if (spins == 0) Thread.yield();
+        pauseBetweenTests();
         return false;
+    }
+
+    void pauseBetweenTests() {
+        if (!spinning.worthwhile) spinning.yieldAt(System.nanoTime());
     }
 
     void withdraw(Operation operation) {
@@ -76,6 +79,7 @@ public final class Waiting {
     /// Returns false if the thread was interrupted first.
     private boolean await(Operation operation, boolean sweep) {
         int idle = 0;
+        int spins = spinning.worthwhile ? SPINS : 0;
         long yieldUntil = 0;
         while (true) {
             boolean moved = poll(operation, sweep || idle % IDLE_POLLS_PER_SWEEP == IDLE_POLLS_PER_SWEEP - 1);
@@ -92,7 +96,7 @@ public final class Waiting {
             } else {
                 long now = System.nanoTime();
                 if (idle == spins + 1) yieldUntil = now + YIELD_NANOS;
-                if (now - yieldUntil < 0) Thread.yield();
+                if (now - yieldUntil < 0) spinning.yieldAt(now);
                 else sleep(operation);
             }
         }

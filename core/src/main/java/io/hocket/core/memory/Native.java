@@ -78,6 +78,10 @@ public final class Native {
         return (int) INT.getAndSet(ALL, address & WORD_ADDRESS, value);
     }
 
+    public static void clear(long address, long bytes) {
+        ALL.asSlice(address, bytes).fill((byte) 0);
+    }
+
     /// Rounds up to a multiple of `alignment`, a power of two.
     public static long alignUp(long value, long alignment) {
         return (value + alignment - 1) & -alignment;

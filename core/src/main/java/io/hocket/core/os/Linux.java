@@ -22,7 +22,7 @@ public final class Linux {
     private static final long SYS_FUTEX = X86 ? 202 : 98;
     private static final long SYS_MEMBARRIER = X86 ? 324 : 283;
     private static final int O_RDWR = 2;
-    private static final int O_CLOEXEC = 0x80000;
+    static final int O_CLOEXEC = 0x80000;
     private static final int O_TMPFILE = 0x400000 | (X86 ? 0x10000 : 0x4000);
     private static final int OWNER_ONLY = 0600;
     private static final int PROT_READ_WRITE = 3;
@@ -32,6 +32,8 @@ public final class Linux {
     private static final int FUTEX_WAKE = 1;
     private static final int MEMBARRIER_PRIVATE_EXPEDITED = 8;
     private static final int MEMBARRIER_REGISTER_PRIVATE_EXPEDITED = 16;
+    private static final int LOCK_SHARED_NOW = 1 | 4;
+    private static final int LOCK_EXCLUSIVE_NOW = 2 | 4;
     private static final int EINTR = 4;
 
     private static final Linker LINKER = Linker.nativeLinker();
@@ -45,6 +47,11 @@ public final class Linux {
     private static final MemorySegment MALLOC = function("malloc");
     private static final MemorySegment FREE = function("free");
     private static final MemorySegment FALLOCATE = function("fallocate");
+    private static final MemorySegment OPEN = function("open");
+    private static final MemorySegment CLOSE = function("close");
+    private static final MemorySegment MMAP = function("mmap");
+    private static final MemorySegment MUNMAP = function("munmap");
+    private static final MemorySegment FLOCK = function("flock");
 
     /// The unit in which files are reserved and mapped.
     public static final long PAGE_BYTES = (int) call(function("getpagesize"), 0, 0, 0, 0, 0);
@@ -53,15 +60,25 @@ public final class Linux {
 
     /// Creates a file that has no name, so that it is gone when the last process lets go of it.
     public static int createUnnamedFile(Path folder) throws IOException {
-        return open(folder, O_TMPFILE);
+        return open(folder, O_TMPFILE | O_RDWR);
     }
 
     public static int openFile(Path file) throws IOException {
-        return open(file, 0);
+        return open(file, O_RDWR);
     }
 
     public static void closeFile(int file) {
-        call(function("close"), file, 0, 0, 0, 0);
+        call(CLOSE, file, 0, 0, 0, 0);
+    }
+
+    /// Locks a file until this process closes and unmaps it, or dies.
+    public static void holdFile(int file) throws IOException {
+        callChecked(FLOCK, file, LOCK_EXCLUSIVE_NOW, 0, 0, 0, 0);
+    }
+
+    /// Returns whether the [#holdFile] of another descriptor still lasts.
+    public static boolean isHeld(int file) {
+        return (int) call(FLOCK, file, LOCK_SHARED_NOW, 0, 0, 0) != 0;
     }
 
     /// Gives a range of a file real memory, growing the file if need be, so that touching it cannot fault.
@@ -75,11 +92,11 @@ public final class Linux {
     }
 
     public static long map(int file, long offset, long bytes) throws IOException {
-        return callChecked(function("mmap"), 0, bytes, PROT_READ_WRITE, MAP_SHARED, file, offset);
+        return callChecked(MMAP, 0, bytes, PROT_READ_WRITE, MAP_SHARED, file, offset);
     }
 
     public static void unmap(long address, long bytes) {
-        call(function("munmap"), address, bytes, 0, 0, 0);
+        call(MUNMAP, address, bytes, 0, 0, 0);
     }
 
     /// Returns uninitialised memory of this process.
@@ -115,14 +132,14 @@ public final class Linux {
         }
     }
 
-    private static int open(Path path, int flags) throws IOException {
+    static int open(Path path, int flags) throws IOException {
         try (Arena arena = Arena.ofConfined()) {
             long name = arena.allocateFrom(path.toString()).address();
-            return (int) callChecked(function("open"), name, flags | O_RDWR | O_CLOEXEC, OWNER_ONLY, 0, 0, 0);
+            return (int) callChecked(OPEN, name, flags | O_CLOEXEC, OWNER_ONLY, 0, 0, 0);
         }
     }
 
-    private static long call(MemorySegment function, long a, long b, long c, long d, long e) {
+    static long call(MemorySegment function, long a, long b, long c, long d, long e) {
         try {
             return (long) CALL.invokeExact(function, a, b, c, d, e, 0L);
         } catch (Throwable failure) {
@@ -136,8 +153,7 @@ public final class Linux {
         return (RuntimeException) failure;
     }
 
-    private static long callChecked(MemorySegment function, long a, long b, long c, long d, long e, long f)
-            throws IOException {
+    static long callChecked(MemorySegment function, long a, long b, long c, long d, long e, long f) throws IOException {
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment state = arena.allocate(Linker.Option.captureStateLayout());
             while (true) {
@@ -158,7 +174,7 @@ public final class Linux {
         return MemorySegment.ofAddress(text).reinterpret(Integer.MAX_VALUE).getString(0);
     }
 
-    private static MemorySegment function(String name) {
+    static MemorySegment function(String name) {
         return LINKER.defaultLookup().findOrThrow(name);
     }
 

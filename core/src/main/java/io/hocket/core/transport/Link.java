@@ -32,13 +32,30 @@ public interface Link {
     /// Gives the current frame's space back to the peer.
     void release();
 
-    /// Returns the address of a range in a block that the peer allocated. It is valid until the transport closes.
+    /// Returns the address of a range in a block that the peer allocated. It is valid until the link closes.
     long reach(long location, long bytes);
 
     /// Rings the peer's bell.
     void wake();
 
     /// Returns whether the peer has announced that it is leaving; all that it published before can then be polled.
-    /// Any thread may ask.
     boolean isLeaving();
+
+    /// Returns whether the peer has closed its endpoint. What it published can still be polled, and its blocks reached.
+    boolean isClosed();
+
+    /// Like [#isClosed], but also true if the peer's process has died. This may take a system call.
+    boolean hasDied();
+
+    /// Returns whether the peer has released every frame that was sent to it.
+    boolean isDrained();
+
+    /// Stops reading, once the peer has said that no frame will follow.
+    void endInput();
+
+    /// Throws away what was sent and what will be, so that [#claim] always finds room. For a peer that has closed.
+    void discardOutput();
+
+    /// Frees this end. The peer must have closed, or have drained the link and ended its input.
+    void close();
 }

@@ -12,7 +12,12 @@ public interface Transport extends AutoCloseable {
 
     /// Returns a link to an endpoint, which may be this one, or nothing if this transport cannot reach it. Frames
     /// flow once both ends have connected. A link takes no memory to speak of until it is first used.
-    Optional<Link> connect(byte[] address);
+    default Optional<Link> connect(byte[] address) {
+        return connect(address, 0);
+    }
+
+    /// Returns one of several independent links to an endpoint. The two ends give `lane` with opposite signs.
+    Optional<Link> connect(byte[] address, long lane);
 
     /// Returns a link whose peer has begun to send, once for each link, or null. Until then its [Link#poll] may find
     /// nothing.

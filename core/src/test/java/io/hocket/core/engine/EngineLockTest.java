@@ -15,7 +15,7 @@ class EngineLockTest {
 
     @Test
     void excludesWhileLeasesAreGrantedAndRevoked() {
-        lock.enableLeases();
+        EngineLock.enableLeases();
         int intrusions = 3000;
         CompletableFuture<Void> intruder = CompletableFuture.runAsync(() -> {
             for (int i = 0; i < intrusions; i++) {
@@ -39,7 +39,7 @@ class EngineLockTest {
 
     @Test
     void refusesReentryWithOrWithoutALease() {
-        lock.enableLeases();
+        EngineLock.enableLeases();
         for (int turn = 0; turn < 200; turn++) {
             Lease lease = lock.lock();
             assertThatThrownBy(lock::lock).isInstanceOf(HocketException.class).hasMessageContaining("must not call");

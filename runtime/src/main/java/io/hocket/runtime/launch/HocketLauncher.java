@@ -5,13 +5,13 @@ import org.jspecify.annotations.Nullable;
 
 /// Start-up under `hocket run`.
 public final class HocketLauncher implements Launcher {
-    /// How [RankMain] hands over to the program's call of `Hocket.join`, which takes no argument.
+    /// How a worker hands over to the program's call of `Hocket.join`, which takes no argument.
     private static volatile @Nullable SupervisedRank assigned;
 
     /// For `ServiceLoader`.
     public HocketLauncher() {}
 
-    static void assign(SupervisedRank rank) {
+    public static void assign(@Nullable SupervisedRank rank) {
         assigned = rank;
     }
 

@@ -1,7 +1,11 @@
 package io.hocket.runtime.launch;
 
 import io.hocket.ProcessName;
-import java.nio.file.Path;
+import io.hocket.control.Seat;
+import io.hocket.spawnd.client.DaemonClient;
+import io.hocket.spawnd.client.Environment;
+import io.hocket.spawnd.client.Installation;
+import java.io.IOException;
 import java.util.Optional;
 
 /// A process's place in a job, and its line to the launcher.
@@ -11,8 +15,28 @@ public interface Membership {
     /// Returns the number of ranks in the job.
     int size();
 
-    /// Returns the folder of this host's control driver. A lone process has none, and needs none.
-    Optional<Path> controlFolder();
+    /// Returns this rank's place on the control plane. A lone process has none, and needs none.
+    Optional<Seat> seat();
+
+    /// Returns what the job's parents sent for it to reach them, if it was spawned.
+    default Optional<byte[]> parentCards() {
+        return Optional.empty();
+    }
+
+    /// Sends the parents what they need to reach this job.
+    default void answerParents(byte[] cards) {
+        throw new IllegalStateException("this job has no parents");
+    }
+
+    /// Returns the environment that children inherit.
+    default Environment environment() throws IOException {
+        return Environment.ofThisProcess();
+    }
+
+    /// Connects to the daemon that starts this job's children.
+    default DaemonClient connectToDaemon() throws IOException {
+        return Daemons.connect(Installation.discover());
+    }
 
     /// Tells the launcher that this rank has failed, so that it ends the job.
     void fail(Throwable cause);

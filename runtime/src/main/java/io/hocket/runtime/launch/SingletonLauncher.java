@@ -1,7 +1,7 @@
 package io.hocket.runtime.launch;
 
 import io.hocket.ProcessName;
-import java.nio.file.Path;
+import io.hocket.control.Seat;
 import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
 
@@ -38,7 +38,7 @@ public final class SingletonLauncher implements Launcher {
         }
 
         @Override
-        public Optional<Path> controlFolder() {
+        public Optional<Seat> seat() {
             return Optional.empty();
         }
 

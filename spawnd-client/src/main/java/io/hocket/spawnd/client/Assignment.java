@@ -1,32 +1,54 @@
 package io.hocket.spawnd.client;
 
-import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/// A process's place in a job. It travels as program arguments, because a JVM that the rank starts inherits the
-/// environment and often copies the system properties, and must not take itself for the rank.
+/// What a worker is to do.
 ///
-/// @param socket where the supervisor listens for [Report]s
-/// @param controlFolder the folder of this host's control driver
-public record Assignment(Path socket, Path controlFolder, long job, int rank, int size) {
-    public static final int ARGUMENT_COUNT = 5;
-
-    public List<String> toArguments() {
-        return List.of(
-                socket.toString(),
-                controlFolder.toString(),
-                Long.toHexString(job),
-                Integer.toString(rank),
-                Integer.toString(size));
+/// @param workers the id of each rank's worker, which is its endpoint on the control plane
+/// @param merged whether errors go to the pipe of the output
+public record Assignment(
+        long job,
+        int rank,
+        List<Integer> workers,
+        Program program,
+        Input input,
+        boolean merged,
+        @Nullable Parents parents,
+        Use use) {
+    /// What becomes of the JVM.
+    public enum Use {
+        /// It has the program's class path, and ends with the job.
+        PLAIN,
+        /// It ends with the job.
+        ONCE,
+        /// It serves another job if this one leaves no doubt.
+        REUSE,
+        /// The job is Hocket's own, and what it loads is the state that later jobs start from.
+        WARM_UP
     }
 
-    /// Reads the first [#ARGUMENT_COUNT] arguments.
-    public static Assignment fromArguments(String[] arguments) {
+    public byte[] toBytes() {
+        Fields.Writer out = new Fields.Writer().putLong(job).putInt(rank).putInt(workers.size());
+        for (int worker : workers) out.putInt(worker);
+        input.write(program.write(out)).putFlag(merged);
+        return Parents.write(parents, out).putText(use.name()).toBytes();
+    }
+
+    public static Assignment read(Fields.Reader in) {
+        long job = in.getLong();
+        int rank = in.getInt();
+        List<Integer> workers = new ArrayList<>();
+        for (int left = in.getCount(); left > 0; left--) workers.add(in.getInt());
         return new Assignment(
-                Path.of(arguments[0]),
-                Path.of(arguments[1]),
-                Long.parseUnsignedLong(arguments[2], 16),
-                Integer.parseInt(arguments[3]),
-                Integer.parseInt(arguments[4]));
+                job,
+                rank,
+                workers,
+                Program.read(in),
+                Input.read(in),
+                in.getFlag(),
+                Parents.read(in),
+                Use.valueOf(in.getText()));
     }
 }

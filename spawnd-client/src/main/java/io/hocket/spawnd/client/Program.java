@@ -1,16 +1,61 @@
 package io.hocket.spawnd.client;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import java.util.List;
 
 /// One program of a job, and how many ranks run it.
 ///
 /// @param jvmOptions the user's options, which override Hocket's
 /// @param classPath the program's own entries, without Hocket's and without wildcards
+/// @param folder the working folder
 public record Program(
-        int ranks, List<String> jvmOptions, List<String> classPath, String mainClass, List<String> arguments) {
+        int ranks,
+        List<String> jvmOptions,
+        List<String> classPath,
+        String mainClass,
+        List<String> arguments,
+        Environment environment,
+        String folder) {
+    /// The most characters of arguments and environment together.
+    public static final int MAX_TEXT = 4 << 20;
+
     public Program {
         jvmOptions = List.copyOf(jvmOptions);
         classPath = List.copyOf(classPath);
         arguments = List.copyOf(arguments);
+        long text = environment.block().length();
+        for (String argument : arguments) text += argument.length() + 1;
+        if (text > MAX_TEXT) {
+            throw new IllegalArgumentException(
+                    "the arguments and environment of %s have %d characters, but the limit is %d"
+                            .formatted(mainClass, text, MAX_TEXT));
+        }
+    }
+
+    /// Returns a program with the same JVMs and surroundings.
+    public Program running(String otherMainClass, List<String> otherArguments) {
+        return new Program(ranks, jvmOptions, classPath, otherMainClass, otherArguments, environment, folder);
+    }
+
+    public Fields.Writer write(Fields.Writer out) {
+        return out.putInt(ranks)
+                .putTexts(jvmOptions)
+                .putTexts(classPath)
+                .putText(mainClass)
+                .putTexts(arguments)
+                .putBytes(environment.block().getBytes(ISO_8859_1))
+                .putText(folder);
+    }
+
+    public static Program read(Fields.Reader in) {
+        return new Program(
+                in.getInt(),
+                in.getTexts(),
+                in.getTexts(),
+                in.getText(),
+                in.getTexts(),
+                new Environment(new String(in.getBytes(), ISO_8859_1)),
+                in.getText());
     }
 }

@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
 
 /// A process's back file, mapped by its owner or by a peer.
 ///
@@ -27,6 +28,7 @@ final class BackFile implements AutoCloseable {
     private final long base;
     private final String place;
     private final List<Mapping> mappings = new ArrayList<>();
+    private byte @Nullable [] address;
     private volatile Mapping heap = new Mapping(0, 0);
 
     private BackFile(int descriptor, Layout layout, String place) throws IOException {
@@ -41,10 +43,11 @@ final class BackFile implements AutoCloseable {
         try {
             descriptor = Linux.createUnnamedFile(folder);
             Linux.reserve(descriptor, 0, layout.ringsAt());
+            Linux.holdFile(descriptor);
             BackFile file = new BackFile(descriptor, layout, folder.toString());
             long token = ThreadLocalRandom.current().nextLong()
                     ^ ProcessHandle.current().pid() << 32;
-            Native.putLong(file.base + Layout.TOKEN_OFFSET, (token | Long.MIN_VALUE) & ~Layout.RING_INDEX_MASK);
+            Native.putLong(file.base + Layout.TOKEN_OFFSET, token);
             layout.write(file.base);
             Native.putLongRelease(file.base + Layout.VERSION_OFFSET, Layout.VERSION);
             return file;
@@ -56,6 +59,11 @@ final class BackFile implements AutoCloseable {
 
     /// Returns what a peer needs to attach: the process, the descriptor, the file's inode and the token.
     byte[] address() {
+        if (address == null) address = describe();
+        return address;
+    }
+
+    private byte[] describe() {
         try {
             long pid = ProcessHandle.current().pid();
             return ByteBuffer.allocate(4 * Long.BYTES)
@@ -94,6 +102,7 @@ final class BackFile implements AutoCloseable {
             return Optional.empty();
         } catch (IOException e) {
             if (descriptor >= 0) Linux.closeFile(descriptor);
+            else if (!Files.exists(path)) return Optional.empty(); // Its owner has just gone.
             throw new HocketException("cannot attach the back file %s: %s".formatted(path, e.getMessage()), e);
         }
     }
@@ -117,6 +126,11 @@ final class BackFile implements AutoCloseable {
 
     long token() {
         return Native.getLong(base + Layout.TOKEN_OFFSET);
+    }
+
+    /// For a peer's file.
+    boolean ownerLives() {
+        return Linux.isHeld(descriptor);
     }
 
     Doorbell doorbell() {

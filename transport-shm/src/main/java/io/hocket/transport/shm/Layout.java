@@ -11,24 +11,34 @@ import io.hocket.core.os.Linux;
 ///         16     layout     owner       the announcement    the four sizes of this record, a long each
 ///        128     doorbell   see there
 ///        256     leaving    owner       setRelease          1 once the owner starts no more messages
-///        384     directory  each peer   compareAndSet       a long for each ring that a peer sends here on: the
-///                                                           peer's token, and the ring's index in the peer's file
+///        264     closed     owner       setRelease          1 once the owner has closed the endpoint
+///        272     arrivals   each peer   getAndAdd           how many entries were ever made in the directory
+///        384     directory  each peer   compareAndSet       a long for each new ring that a peer sends here on: its
+///                                                           name, and its index in the peer's file. The owner clears
+/// it
 ///     ringsAt    rings      see Ring                        one for each peer that the owner sends to
 ///     stagingAt  staging    owner       the frame's slot    blocks for payloads that do not fit in a slot
 ///     heapAt     heap                                       shared spans and collective areas
 ///
-/// @param maxRings how many peers the owner can send to, and receive from
-record Layout(int maxRings, int ringBytes, int blocks, int blockBytes) {
-    static final long VERSION = 0x486f636b65740001L; // "Hocket", 1
+/// The owner holds a lock on the file, which tells peers that it lives.
+///
+/// @param directoryEntries how many peers can begin to send before the owner looks
+record Layout(int directoryEntries, int ringBytes, int blocks, int blockBytes) {
+    static final long VERSION = 0x486f636b65740002L; // "Hocket", 2
 
     static final long VERSION_OFFSET = 0;
     static final long TOKEN_OFFSET = 8;
     static final long LAYOUT_OFFSET = 16;
     static final long DOORBELL_OFFSET = 128;
     static final long LEAVING_OFFSET = 256;
+    static final long CLOSED_OFFSET = 264;
+    static final long ARRIVALS_OFFSET = 272;
     static final long DIRECTORY_OFFSET = 384;
 
-    /// The low bits of a directory entry, which a token leaves clear.
+    /// How many peers the owner can send to at a time.
+    static final int MAX_RINGS = 4096;
+
+    /// The low bits of a directory entry, which a ring's name leaves clear.
     static final long RING_INDEX_MASK = 0xfffff;
 
     private static final int KIB = 1024;
@@ -53,12 +63,12 @@ record Layout(int maxRings, int ringBytes, int blocks, int blockBytes) {
     }
 
     void write(long file) {
-        int[] sizes = {maxRings, ringBytes, blocks, blockBytes};
+        int[] sizes = {directoryEntries, ringBytes, blocks, blockBytes};
         for (int i = 0; i < sizes.length; i++) Native.putLong(file + LAYOUT_OFFSET + (long) i * Long.BYTES, sizes[i]);
     }
 
     long ringsAt() {
-        return Native.alignUp(DIRECTORY_OFFSET + (maxRings + 1L) * Long.BYTES, Linux.PAGE_BYTES);
+        return Native.alignUp(DIRECTORY_OFFSET + (long) directoryEntries * Long.BYTES, Linux.PAGE_BYTES);
     }
 
     long ringAt(int index) {
@@ -66,10 +76,15 @@ record Layout(int maxRings, int ringBytes, int blocks, int blockBytes) {
     }
 
     long stagingAt() {
-        return ringAt(maxRings);
+        return ringAt(MAX_RINGS);
     }
 
     long heapAt() {
         return Native.alignUp(stagingAt() + (long) blocks * blockBytes, Linux.PAGE_BYTES);
+    }
+
+    /// Returns the name of the ring on which the owner of `token` sends in `lane`. It is never zero.
+    static long ringName(long token, long lane) {
+        return (token + lane * 0x9E3779B97F4A7C15L | Long.MIN_VALUE) & ~RING_INDEX_MASK;
     }
 }

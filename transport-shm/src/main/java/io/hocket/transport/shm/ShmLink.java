@@ -15,6 +15,9 @@ final class ShmLink implements Link {
     private final long ownBase;
     private final long peerBase;
     private final int maxPayloadBytes;
+    private final long lane;
+    private boolean discarding;
+    private int outIndex;
 
     private @Nullable Staging staging;
     private long outRing;
@@ -30,15 +33,20 @@ final class ShmLink implements Link {
     private long head;
     private int inPayloadBytes;
 
-    ShmLink(ShmTransport transport, BackFile own, BackFile peer) {
+    ShmLink(ShmTransport transport, BackFile own, BackFile peer, long lane) {
+        this.lane = lane;
         this.transport = transport;
         this.peer = peer;
         this.peerBell = peer.doorbell();
         this.ownBase = own.base();
         this.peerBase = peer.base();
         this.maxPayloadBytes = own.layout().blockBytes();
-        // Until the peer sends, poll reads a word that stays zero, and so needs no branch for that case.
-        this.inSlot = ownBase + Layout.DOORBELL_OFFSET - Long.BYTES;
+        endInput();
+    }
+
+    /// Returns what the peer calls the ring on which it sends here.
+    long inboundName() {
+        return Layout.ringName(peer.token(), -lane);
     }
 
     @Override
@@ -51,6 +59,7 @@ final class ShmLink implements Link {
         if (tail == tailLimit && !findRoom()) return NO_ROOM;
         if (payloadBytes <= Ring.INLINE_BYTES) return outSlot + Ring.PAYLOAD_OFFSET;
         stagedOffset = Objects.requireNonNull(staging).carve(payloadBytes, tail);
+
         return stagedOffset == Staging.FULL ? NO_ROOM : ownBase + stagedOffset;
     }
 
@@ -116,10 +125,49 @@ final class ShmLink implements Link {
         return Native.getLongAcquire(peerBase + Layout.LEAVING_OFFSET) != 0;
     }
 
+    @Override
+    public boolean isClosed() {
+        return Native.getLongAcquire(peerBase + Layout.CLOSED_OFFSET) != 0;
+    }
+
+    @Override
+    public boolean hasDied() {
+        return isClosed() || !peer.ownerLives();
+    }
+
+    @Override
+    public boolean isDrained() {
+        return outRing == 0 || Native.getLongAcquire(outRing + Ring.HEAD_OFFSET) == tail;
+    }
+
+    /// Polls then read a word that stays zero, and so need no branch for a link without a ring.
+    @Override
+    public void endInput() {
+        inSlot = ownBase + Layout.DOORBELL_OFFSET - Long.BYTES;
+        head = 0;
+    }
+
+    @Override
+    public void discardOutput() {
+        discarding = true;
+        if (staging != null) staging.discard();
+    }
+
+    @Override
+    public void close() {
+        if (staging != null) {
+            staging.close();
+            Native.clear(outRing, Math.min(outEnd - outRing, Ring.SLOTS_OFFSET + (tail + 1) * Ring.SLOT_BYTES));
+            transport.freeRing(outIndex);
+        }
+        transport.remove(this);
+    }
+
     /// Reads the receiver's cache line, so it is called only when the ring seems full.
     private boolean findRoom() {
         if (outRing == 0) openOutbound();
-        tailLimit = Native.getLongAcquire(outRing + Ring.HEAD_OFFSET) + Ring.slots((int) (outEnd - outRing));
+        long released = discarding ? tail : Native.getLongAcquire(outRing + Ring.HEAD_OFFSET);
+        tailLimit = released + Ring.slots((int) (outEnd - outRing));
         return tail < tailLimit;
     }
 
@@ -127,19 +175,25 @@ final class ShmLink implements Link {
         BackFile own = transport.file();
         int index = transport.reserveRing();
         long ring = ownBase + own.layout().ringAt(index);
-        staging = new Staging(transport.pool(), ring + Ring.HEAD_OFFSET);
-        enterInDirectory(own.token() | index);
+        Staging blocks = new Staging(transport.pool(), ring + Ring.HEAD_OFFSET);
+        if (discarding) blocks.discard();
+        else enterInDirectory(Layout.ringName(own.token(), lane) | index);
+        staging = blocks;
+        outIndex = index;
         outRing = ring;
         outSlot = outRing + Ring.SLOTS_OFFSET;
         outEnd = outRing + own.layout().ringBytes();
     }
 
     private void enterInDirectory(long entry) {
-        int limit = peer.layout().maxRings();
+        int limit = peer.layout().directoryEntries();
         for (int i = 0; i < limit; i++) {
-            if (Native.compareAndSetLong(peerBase + Layout.DIRECTORY_OFFSET + (long) i * Long.BYTES, 0, entry)) return;
+            if (Native.compareAndSetLong(peerBase + Layout.DIRECTORY_OFFSET + (long) i * Long.BYTES, 0, entry)) {
+                Native.getAndAddLong(peerBase + Layout.ARRIVALS_OFFSET, 1);
+                return;
+            }
         }
-        throw new HocketException("a peer already receives from " + limit + " processes, which is its limit");
+        throw new HocketException(limit + " processes already wait for a peer to notice them, which is the limit");
     }
 
     void openInbound(int ringIndex) {

@@ -16,6 +16,7 @@ final class Staging {
     private int newest;
     private long next;
     private long end;
+    private boolean discarding;
 
     Staging(StagingPool pool, long headAddress) {
         this.pool = pool;
@@ -47,11 +48,22 @@ final class Staging {
 
     void reclaim() {
         if (held == 0) return;
-        long released = Native.getLongAcquire(headAddress);
+        long released = discarding ? Long.MAX_VALUE : Native.getLongAcquire(headAddress);
         for (; held > 0 && lastFrames[oldest] < released; held--) {
             pool.give(blocks[oldest]);
             oldest = (oldest + 1) % blocks.length;
         }
         if (held == 0) end = next;
+    }
+
+    /// From now on every frame counts as released.
+    void discard() {
+        discarding = true;
+    }
+
+    void close() {
+        discard();
+        reclaim();
+        pool.unregister(this);
     }
 }

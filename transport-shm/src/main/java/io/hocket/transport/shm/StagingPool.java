@@ -45,6 +45,10 @@ final class StagingPool {
         users.add(user);
     }
 
+    void unregister(Staging user) {
+        users.remove(user);
+    }
+
     /// Returns a block for a link that has `held` already, or [#NONE]. A link never holds more than are left, so a
     /// peer that has stopped reading cannot starve the others.
     int take(int held) {

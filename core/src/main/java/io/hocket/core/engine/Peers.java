@@ -1,0 +1,120 @@
+package io.hocket.core.engine;
+
+import io.hocket.core.transport.Link;
+import io.hocket.core.transport.Transport;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.IdentityHashMap;
+import java.util.List;
+
+/// The processes that an engine talks to, and the news of their leaving. Those of the world stay for the whole job;
+/// foreign ones come with a connection and go with the last context that has them.
+final class Peers {
+    /// Asking whether a process has died takes a system call.
+    static final long DEATH_CHECK_NANOS = 20_000_000;
+
+    private final Engine engine;
+    private final Transport transport;
+    private final List<Peer> all = new ArrayList<>();
+    private final IdentityHashMap<Link, Peer> byLink = new IdentityHashMap<>();
+    private Peer[] active = {};
+    private long lastDeathCheckNanos;
+    private volatile int foreignCount;
+
+    Peers(Engine engine, Transport transport) {
+        this.engine = engine;
+        this.transport = transport;
+    }
+
+    /// The world's peers must be added first, in rank order.
+    void add(Peer peer) {
+        all.add(peer);
+        byLink.put(peer.link, peer);
+        if (peer.foreign) foreignCount = byLink.size() - engine.worldSize();
+    }
+
+    void remove(Peer peer) {
+        all.remove(peer);
+        byLink.remove(peer.link);
+        foreignCount = byLink.size() - engine.worldSize();
+        Peer[] others = new Peer[active.length];
+        int count = 0;
+        for (Peer other : active) {
+            if (other != peer) others[count++] = other;
+        }
+        active = Arrays.copyOf(others, count);
+        peer.inbox.close();
+        peer.link.close();
+    }
+
+    List<Peer> all() {
+        return all;
+    }
+
+    /// Any thread may ask.
+    boolean hasForeign() {
+        return foreignCount > 0;
+    }
+
+    void activate(Peer peer) {
+        peer.active = true;
+        active = Arrays.copyOf(active, active.length + 1);
+        active[active.length - 1] = peer;
+    }
+
+    /// Polls every peer that has talked or has been talked to, and returns whether anything moved.
+    boolean poll() {
+        acceptLinks();
+        boolean moved = false;
+        for (Peer peer : active) moved |= peer.poll();
+        return moved;
+    }
+
+    private void acceptLinks() {
+        for (Link link; (link = transport.accept()) != null; ) {
+            Peer peer = byLink.get(link);
+            if (peer != null) peer.activate();
+        }
+    }
+
+    /// The launcher watches for the death of a rank of the world.
+    void noticeDepartures() {
+        boolean checkForDeath = foreignCount > 0 && System.nanoTime() - lastDeathCheckNanos > DEATH_CHECK_NANOS;
+        if (checkForDeath) lastDeathCheckNanos = System.nanoTime();
+        for (int i = 0; i < all.size(); i++) {
+            Peer peer = all.get(i);
+            if (peer.closed || peer.self) continue;
+            boolean closed = peer.link.isClosed() || (checkForDeath && peer.foreign && peer.link.hasDied());
+            if (!closed && (peer.gone || !peer.link.isLeaving())) continue;
+            acceptLinks(); // The peer's first message may have come just before it left.
+            while (peer.link.poll()) peer.inbox.drain();
+            peer.gone = true;
+            if (closed) peer.onClosed();
+            if (peer.lost) engine.contexts.onLoss();
+            engine.waiting.wakeAll();
+        }
+    }
+
+    /// Returns whether some peer that can still take a message has yet to get all of it.
+    boolean hasUnfinishedSends() {
+        for (Peer peer : active) {
+            if (peer.outbox.hasUnopened() || (!peer.gone && !peer.self && !peer.outbox.isIdle())) return true;
+        }
+        return false;
+    }
+
+    boolean hasUnopenedSends() {
+        for (Peer peer : active) {
+            if (peer.outbox.hasUnopened()) return true;
+        }
+        return false;
+    }
+
+    /// For the progress thread, without the lock.
+    boolean seemBacklogged() {
+        for (Peer peer : active) {
+            if (peer != null && peer.backlogged) return true; // The array may be half made.
+        }
+        return false;
+    }
+}

@@ -1,0 +1,134 @@
+package io.hocket.runtime;
+
+import io.hocket.HocketException;
+import io.hocket.ProcessInfo;
+import io.hocket.ProcessName;
+import io.hocket.spawnd.client.Fields;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
+
+/// Connects a communicator's ranks to another group. Each group gathers its ranks' *cards*, and the two roots swap
+/// those by whatever means they have: the daemon, a port or a socket.
+final class Bridge {
+    private static final int CARDS_VERSION = 0x486b0001;
+
+    /// A foreign peer may fill this share of the budget for unexpected messages.
+    private static final int SHARES_OF_BUDGET = 64;
+
+    /// Which group comes first when the two are merged.
+    enum Side {
+        FIRST,
+        SECOND,
+        BY_LOT
+    }
+
+    /// How a root swaps cards.
+    interface Exchange {
+        byte[] swap(byte[] ours) throws IOException;
+    }
+
+    /// What a peer needs to reach a rank.
+    ///
+    /// @param lot a random number; those of the two ranks 0 name the connection
+    @SuppressWarnings("ArrayRecordComponent")
+    private record Card(ProcessInfo process, byte[] address, long credit, long lot, long[] channels) {
+        static byte[] pack(Wiring wiring, Ends ends) {
+            ProcessInfo self = wiring.processes().self();
+            Fields.Writer out = new Fields.Writer()
+                    .putLong(self.name().job())
+                    .putInt(self.name().rank())
+                    .putText(self.host())
+                    .putText(self.architecture())
+                    .putLong(self.pid())
+                    .putBytes(wiring.transport().address())
+                    .putLong(WireUp.UNEXPECTED_BYTES.get() / SHARES_OF_BUDGET)
+                    .putLong(ThreadLocalRandom.current().nextLong() + self.pid());
+            return ends.writeChannels(out).toBytes();
+        }
+
+        static Card unpack(byte[] packed) {
+            Fields.Reader in = new Fields.Reader(packed);
+            ProcessInfo process = new ProcessInfo(
+                    new ProcessName(in.getLong(), in.getInt()), in.getText(), in.getText(), in.getLong(), true);
+            return new Card(process, in.getBytes(), in.getLong(), in.getLong(), Ends.readChannels(in));
+        }
+    }
+
+    private Bridge() {}
+
+    /// Collective over `local`.
+    static Intercommunicator build(Communicator local, int root, String purpose, Side side, Exchange exchange) {
+        if (root < 0 || root >= local.size()) {
+            throw new HocketException("rank %d: %s has root %d, but the ranks are 0 to %d"
+                    .formatted(local.rank(), purpose, root, local.size() - 1));
+        }
+        Wiring wiring = local.job.wiring;
+        Ends ends = Ends.ofIntercomm(wiring.engine());
+        try {
+            local.agreeOn(root == 0 ? purpose : purpose + ", root " + root);
+            byte[] ours = pack(Rounds.allGather(local, Card.pack(wiring, ends)));
+            byte[] theirs = Rounds.fromRoot(
+                    local,
+                    root,
+                    purpose,
+                    () -> checked(exchange.swap(ours), wiring.processes().self()));
+            return link(local, ends, side, unpack(ours), unpack(theirs));
+        } catch (RuntimeException failure) {
+            ends.close();
+            throw failure;
+        }
+    }
+
+    private static byte[] pack(List<byte[]> cards) {
+        Fields.Writer out = new Fields.Writer().putInt(CARDS_VERSION).putInt(cards.size());
+        for (byte[] card : cards) out.putBytes(card);
+        return out.toBytes();
+    }
+
+    private static List<Card> unpack(byte[] packed) {
+        Fields.Reader in = new Fields.Reader(packed);
+        if (in.getInt() != CARDS_VERSION) throw new HocketException("the other side is not this version of Hocket");
+        List<Card> cards = new ArrayList<>();
+        for (int left = in.getCount(); left > 0; left--) cards.add(Card.unpack(in.getBytes()));
+        return cards;
+    }
+
+    private static byte[] checked(byte[] theirs, ProcessInfo self) {
+        List<Card> cards = unpack(theirs);
+        if (cards.isEmpty()) throw new HocketException("the other side has no ranks");
+        for (Card card : cards) {
+            if (card.channels.length != Ends.BETWEEN + 1)
+                throw new HocketException("the other side sent a malformed card");
+            if (card.process.host().equals(self.host())) continue;
+            throw new HocketException("the other side is on the host %s, and only jobs on one host (%s) can connect"
+                    .formatted(card.process.host(), self.host()));
+        }
+        return theirs;
+    }
+
+    private static Intercommunicator link(
+            Communicator local, Ends ends, Side side, List<Card> ours, List<Card> theirs) {
+        long ownLot = ours.getFirst().lot;
+        long theirLot = theirs.getFirst().lot;
+        boolean first = side == Side.BY_LOT ? ownLot < theirLot : side == Side.FIRST;
+        long lane = (ownLot + theirLot) | 1;
+        long granted = ours.get(local.rank()).credit;
+        List<Member> remote = new ArrayList<>();
+        for (Card card : theirs) {
+            remote.add(new Member(
+                    card.process,
+                    ends.engine()
+                            .connect(card.process.name(), card.address, first ? lane : -lane, card.credit, granted)));
+        }
+        List<Member> members = new ArrayList<>(first ? local.members : remote);
+        members.addAll(first ? remote : local.members);
+        List<long[]> channels = new ArrayList<>();
+        for (Card card : first ? ours : theirs) channels.add(card.channels);
+        for (Card card : first ? theirs : ours) channels.add(card.channels);
+        int firstSize = first ? ours.size() : theirs.size();
+        return Intercommunicator.assemble(
+                local.job, ends, members, channels, firstSize, local.rank() + (first ? 0 : firstSize));
+    }
+}

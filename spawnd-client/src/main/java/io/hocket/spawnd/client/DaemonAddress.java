@@ -1,0 +1,118 @@
+package io.hocket.spawnd.client;
+
+import java.io.File;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
+
+/// Finds the daemon that suits this process, and starts it if there is none.
+///
+/// A daemon is named after all that its workers inherit from it and cannot change: the build, the JDK, limits, affinity
+/// and so on. A process in which any of that differs never meets it, and gets a daemon of its own.
+public final class DaemonAddress {
+    static final String MAIN_CLASS = "io.hocket.spawnd.DaemonMain";
+
+    private static final String SOCKET = ".socket";
+    private static final Duration TIME_TO_START = Duration.ofMinutes(1);
+    private static final List<String> INHERITED_STATUS = List.of(
+            "Umask",
+            "Gid",
+            "Groups",
+            "CapEff",
+            "NoNewPrivs",
+            "Seccomp_filters",
+            "THP_enabled",
+            "Cpus_allowed",
+            "Mems_allowed");
+    private static final List<String> NAMESPACES = List.of("mnt", "net", "pid", "uts", "ipc", "user");
+
+    /// In `/proc/self/stat`, counted from the field after the command's name.
+    private static final int NICE_FIELD = 16;
+
+    private final Installation installation;
+    private final List<String> jvmOptions;
+    private final Path socket;
+
+    /// @param jvmOptions the daemon's settings, which are part of its name
+    public DaemonAddress(Installation installation, Path userFolder, List<String> jvmOptions) throws IOException {
+        this.installation = installation;
+        this.jvmOptions = jvmOptions;
+        List<String> words = new ArrayList<>(jvmOptions);
+        words.add(installation.stamp());
+        words.add(System.getProperty("sun.jnu.encoding"));
+        words.add(ProcFiles.read("/proc/self/limits"));
+        words.add(ProcFiles.read("/proc/self/cgroup"));
+        String stat = ProcFiles.read("/proc/self/stat");
+        words.add(stat.substring(stat.lastIndexOf(')') + 2).split(" ", -1)[NICE_FIELD]);
+        String status = ProcFiles.read("/proc/self/status");
+        for (String name : INHERITED_STATUS) words.add(ProcFiles.field(status, name));
+        for (String name : NAMESPACES) {
+            Path link = Path.of("/proc/self/ns", name);
+            if (Files.isSymbolicLink(link))
+                words.add(Files.readSymbolicLink(link).toString());
+        }
+        this.socket = userFolder.resolve(Fingerprint.of(words).substring(0, 16) + SOCKET);
+    }
+
+    /// Returns the sockets of all of a user's daemons, dead ones too.
+    public static List<Path> socketsIn(Path userFolder) throws IOException {
+        try (Stream<Path> entries = Files.list(userFolder)) {
+            return entries.filter(entry -> entry.toString().endsWith(SOCKET))
+                    .sorted()
+                    .toList();
+        }
+    }
+
+    public static Path logOf(Path socket) {
+        return Path.of(socket.toString().replace(SOCKET, ".log"));
+    }
+
+    /// Connects, after starting the daemon if none answers.
+    public DaemonClient connect(Path cacheFolder) throws IOException {
+        Optional<DaemonClient> running = DaemonClient.connect(socket);
+        if (running.isPresent()) return running.get();
+        synchronized (DaemonAddress.class) { // A file lock only keeps other processes out.
+            try (RandomAccessFile lock =
+                    new RandomAccessFile(socket.resolveSibling("start.lock").toFile(), "rw")) {
+                lock.getChannel().lock();
+                running = DaemonClient.connect(socket);
+                return running.isPresent() ? running.get() : start(AotCache.of(installation, cacheFolder));
+            }
+        }
+    }
+
+    private DaemonClient start(AotCache cache) throws IOException {
+        Files.deleteIfExists(socket);
+        List<String> command = new ArrayList<>(List.of(installation.java()));
+        command.addAll(JvmFlags.required());
+        command.addAll(cache.jvmOptions());
+        command.addAll(List.of("-Xmx512m", "-Xms16m"));
+        command.addAll(jvmOptions);
+        command.addAll(List.of("-cp", installation.joinedClassPath(), MAIN_CLASS, socket.toString()));
+        File log = logOf(socket).toFile();
+        ProcessBuilder builder = new ProcessBuilder(command)
+                .directory(new File("/"))
+                .redirectInput(new File("/dev/null"))
+                .redirectOutput(log)
+                .redirectErrorStream(true);
+        builder.environment().keySet().removeIf(name -> !name.startsWith("LC_") && !name.equals("LANG"));
+        Process daemon = builder.start();
+        for (long start = System.nanoTime(); System.nanoTime() - start < TIME_TO_START.toNanos(); ) {
+            Optional<DaemonClient> client = DaemonClient.connect(socket);
+            if (client.isPresent()) return client.get();
+            if (!daemon.isAlive())
+                throw new IOException("the daemon did not start: "
+                        + Files.readString(log.toPath()).strip());
+            LockSupport.parkNanos(2_000_000);
+        }
+        daemon.destroyForcibly();
+        throw new IOException("the daemon did not start within a minute. See " + log);
+    }
+}

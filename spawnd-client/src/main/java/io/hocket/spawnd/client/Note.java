@@ -1,0 +1,108 @@
+package io.hocket.spawnd.client;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+/// One message between the daemon and a client or a worker. On the socket, big-endian:
+///
+///     offset  field   holds
+///          0  kind    int, the ordinal of Kind
+///          4  number  int; for a client, which of its jobs is meant
+///          8  length  int, the bytes of the body
+///         12  body    fields, as Fields writes them
+public final class Note {
+    /// The protocol's version, which [Kind#HELLO] and [Kind#NEXT] carry first in their bodies.
+    public static final int VERSION = 2;
+
+    static final int HEADER_BYTES = 12;
+    static final int MAX_BODY_BYTES = 16 << 20;
+
+    /// The order is part of the protocol, and the first four never move.
+    public enum Kind {
+        /// A client's first note, which the daemon echoes.
+        HELLO,
+        /// The daemon's answer to another version. The body is the reason.
+        REFUSED,
+        /// A worker, whose id is the number, is ready for a job.
+        NEXT,
+        /// There is no job, and will be none: the worker ends.
+        NONE,
+        /// The body is an [Assignment].
+        WORK,
+        /// The rank has begun to join, and so waits for all the others.
+        JOINED,
+        LEFT,
+        /// The number is the rank whose loss caused this, or -1. The body is a stack trace.
+        THREW,
+        /// The body says why the program cannot be run.
+        UNRUNNABLE,
+        /// What the parents of a spawned job need to reach it: from its rank 0, and on to the client.
+        CARDS,
+        /// The body is the id of the worker's client of the control driver.
+        CONTROL_CLIENT,
+        /// The rank has ended as if with status 0, and its worker needs a moment before its `NEXT`.
+        DONE,
+        /// The worker is about to exit. The body says why.
+        RETIRING,
+        /// The body is a [JobSpec].
+        SUBMIT,
+        /// Asks for warm workers that could run the [JobSpec] in the body. Answered by `ENDED`.
+        PREPARE,
+        CANCEL,
+        /// The body is bytes of a job's standard output.
+        OUT,
+        ERR,
+        /// The body is an [Outcome].
+        ENDED,
+        /// Answered by `ENDED`, whose message is the report.
+        STATUS,
+        /// Answered by the end of the connection.
+        STOP
+    }
+
+    private final Kind kind;
+    private final int number;
+    private final byte[] body;
+
+    public Note(Kind kind, int number, byte[] body) {
+        this.kind = kind;
+        this.number = number;
+        this.body = body;
+    }
+
+    public static Note of(Kind kind, int number) {
+        return new Note(kind, number, new byte[0]);
+    }
+
+    public static Note ofText(Kind kind, int number, String text) {
+        return new Note(kind, number, text.getBytes(UTF_8));
+    }
+
+    public static Note withVersion(Kind kind, int number) {
+        return new Note(kind, number, new Fields.Writer().putInt(VERSION).toBytes());
+    }
+
+    public Kind kind() {
+        return kind;
+    }
+
+    public int number() {
+        return number;
+    }
+
+    public byte[] body() {
+        return body;
+    }
+
+    public String text() {
+        return new String(body, UTF_8);
+    }
+
+    public Fields.Reader fields() {
+        return new Fields.Reader(body);
+    }
+
+    @Override
+    public String toString() {
+        return kind + " " + number + " (" + body.length + " bytes)";
+    }
+}

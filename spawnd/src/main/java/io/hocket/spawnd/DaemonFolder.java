@@ -1,0 +1,96 @@
+package io.hocket.spawnd;
+
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+import static java.nio.file.StandardOpenOption.CREATE_NEW;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import io.hocket.HocketException;
+import io.hocket.runtime.launch.Daemons;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Duration;
+import java.util.concurrent.ThreadLocalRandom;
+
+/// A daemon's private folder. The daemon holds a lock on a file inside, so a folder whose lock is free is stale.
+final class DaemonFolder implements AutoCloseable {
+
+    private static final String PREFIX = "hocket-daemon-";
+    private static final String OWN_PREFIX = PREFIX + ProcessHandle.current().pid() + "-";
+    private static final String LOCK = "lock";
+    private static final Duration TIME_TO_TAKE_LOCK = Duration.ofMinutes(10);
+
+    private final Path path;
+    private final FileChannel lock;
+
+    private DaemonFolder(Path path) throws IOException {
+        this.path = path;
+        // The file gets its name only once locked, so that no sweep finds it free.
+        Path unnamed = path.resolve(LOCK + ".new");
+        lock = FileChannel.open(unnamed, CREATE_NEW, WRITE);
+        lock.lock();
+        Files.move(unnamed, path.resolve(LOCK));
+    }
+
+    static DaemonFolder create(Path in) {
+        Path parent = in.toAbsolutePath();
+        try {
+            return new DaemonFolder(Files.createDirectory(
+                    parent.resolve(OWN_PREFIX
+                            + Integer.toHexString(ThreadLocalRandom.current().nextInt())),
+                    PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------"))));
+        } catch (IOException e) {
+            throw new HocketException(
+                    "cannot make a private folder in %s (%s). Set %s to a folder that you can write."
+                            .formatted(parent, e, Daemons.TMP.name()),
+                    e);
+        }
+    }
+
+    Path socket() {
+        return path.resolve("socket");
+    }
+
+    Path control() {
+        return path.resolve("control");
+    }
+
+    /// Deletes the folders that this user's killed daemons left beside this one.
+    void sweepStaleSiblings() {
+        try (DirectoryStream<Path> siblings =
+                Files.newDirectoryStream(path.resolve("..").normalize(), PREFIX + "*")) {
+            for (Path sibling : siblings) {
+                try {
+                    if (isStale(sibling)) Folders.delete(sibling);
+                } catch (IOException sweptByAnother) {
+                    // What remains is left to the next sweep.
+                }
+            }
+        } catch (IOException unreadable) {
+            // Nothing here depends on the sweep.
+        }
+    }
+
+    private boolean isStale(Path folder) throws IOException {
+        // Closing any channel to a file drops all of this process's locks on it, so its own folders are not probed.
+        if (folder.getFileName().toString().startsWith(OWN_PREFIX)
+                || !Files.isDirectory(folder, NOFOLLOW_LINKS)
+                || !Files.getOwner(folder, NOFOLLOW_LINKS).equals(Files.getOwner(path))) {
+            return false;
+        }
+        if (Files.notExists(folder.resolve(LOCK))) return Folders.isOlderThan(folder, TIME_TO_TAKE_LOCK);
+        try (FileChannel probe = FileChannel.open(folder.resolve(LOCK), WRITE)) {
+            return probe.tryLock() != null;
+        }
+    }
+
+    @Override
+    public void close() throws IOException {
+        try (lock) {
+            Folders.delete(path);
+        }
+    }
+}
