@@ -63,7 +63,7 @@ final class BoardAlgorithm {
             if (collective == Collective.SCAN) operands = rank + 1;
             else if (collective == Collective.EXCLUSIVE_SCAN) operands = rank;
             else if (collective == Collective.REDUCE_SCATTER) first += rank * blockBytes;
-            if (operands > 0) folder.foldAll(op, out.type(), first, stride, operands, out, blockBytes);
+            if (operands > 0) folder.foldAll(op, out.type(), first, stride, operands, out, 0, blockBytes);
             return;
         }
         if (blockBytes == 0) return;

@@ -25,6 +25,7 @@ final class CallQueue implements Engine.Task {
         NOT_POSTED,
         MEETING,
         STATEMENTS,
+        STREAM,
         PLAN
     }
 
@@ -33,6 +34,7 @@ final class CallQueue implements Engine.Task {
     private final Context context;
     private final Board board;
     private final Folder folder;
+    private final BoardStream stream;
     private final Plans plans;
     private final PlanRunner runner;
     private final int size;
@@ -59,6 +61,7 @@ final class CallQueue implements Engine.Task {
         this.size = board.size();
 
         this.boardLimitBytes = Choice.boardLimitBytes(size, forced);
+        this.stream = new BoardStream(board, folder);
         this.plans = new Plans(board.rank(), size, forced);
         this.runner = new PlanRunner(engine, context, folder);
     }
@@ -203,6 +206,8 @@ final class CallQueue implements Engine.Task {
             finish(null);
         } else if (!hasMet(call)) {
             return false;
+        } else if (stage == Stage.STREAM) {
+            continueStream(call);
         } else if (stage == Stage.STATEMENTS) {
             HocketException verdict = Disputes.verdict(board, dissenter);
             if (verdict == null) beginPlan(call);
@@ -221,6 +226,10 @@ final class CallQueue implements Engine.Task {
         }
         long postedBytes = postedBytes(call);
         long signature = signature(call.collective, call.type, call.count, postedBytes, call.root, detail);
+        if (streams(call)) {
+            stream.begin(call.collective, call.type, call.recordBytes(), call.root, postedBytes);
+            stream.write(call.in);
+        }
         BoardAlgorithm.post(
                 board,
                 signature,
@@ -259,7 +268,8 @@ final class CallQueue implements Engine.Task {
         }
         long postedBytes = postedBytes(call);
         if (postedBytes > boardLimitBytes) {
-            beginPlan(call);
+            if (streams(call)) continueStream(call);
+            else beginPlan(call);
             return;
         }
         if (call.out != null) {
@@ -268,6 +278,21 @@ final class CallQueue implements Engine.Task {
                     board, folder, call.collective, call.in, call.out, call.op, call.root, blockBytes, postedBytes);
         }
         finish(null);
+    }
+
+    private boolean streams(Call call) {
+        long bytes = postedBytes(call);
+        return bytes > boardLimitBytes && Choice.streams(call.collective, size, bytes, call.recordBytes(), forced);
+    }
+
+    private void continueStream(Call call) {
+        if (stream.read(call.out, call.op)) {
+            finish(null);
+            return;
+        }
+        stream.write(call.in);
+        board.post(0);
+        stage = Stage.STREAM;
     }
 
     private void beginPlan(Call call) {
@@ -327,7 +352,7 @@ final class CallQueue implements Engine.Task {
     public void checkPeers() {
         advance();
         Call call = calls.peek();
-        if (call == null || stage != Stage.MEETING) return;
+        if (call == null || (stage != Stage.MEETING && stage != Stage.STREAM)) return;
         HocketException silence = context.silence(board.awaited());
         // Each rank finds this for itself, and so reports the real cause.
         if (silence != null) failAll(silence);

@@ -1,5 +1,8 @@
 package io.hocket.collectives;
 
+import static io.hocket.collectives.algorithms.Algorithm.PIPELINED;
+import static io.hocket.collectives.algorithms.Algorithm.HALVING;
+import org.jspecify.annotations.Nullable;
 import static io.hocket.collectives.algorithms.Algorithm.BINOMIAL;
 import static io.hocket.collectives.algorithms.Algorithm.DIRECT;
 import static io.hocket.collectives.algorithms.Algorithm.DOUBLING;
@@ -15,14 +18,15 @@ import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
 
-/// Chooses the algorithm for a call: the collective area up to a size, then the first row of the table that fits,
-/// and else DIRECT. The choice depends only on what the ranks have agreed, so all make the same.
+/// Chooses the algorithm for a call: one round in the collective area up to a size, then the first row of the table
+/// that fits, and else DIRECT. It depends only on what the ranks have agreed, so all choose alike.
 public final class Choice implements Configurable {
     private static final String BOARD = "board";
     private static final List<String> LABELS = Stream.concat(
                     Stream.of(Component.AUTOMATIC, BOARD),
                     Arrays.stream(Algorithm.values()).map(Algorithm::label))
             .toList();
+    private static final int FORCED_BOARD = 1;
     private static final int FIRST_ALGORITHM = 2;
 
     static final Setting<Integer> FORCED = new Setting<>(
@@ -33,17 +37,44 @@ public final class Choice implements Configurable {
 
     private static final int KIB = 1024;
     private static final int ANY = Integer.MAX_VALUE;
+    private static final long ANY_SIZE = Long.MAX_VALUE;
 
-    private record Row(Collective collective, int maxRanks, long maxBytes, Algorithm algorithm) {}
+    /// Beyond this, two ranks do better with messages, whose reading starts before the writing has ended.
+    private static final int TWO_RANKS_BOARD_BYTES = 4 * KIB;
 
+    /// @param algorithm null for [BoardStream]
+    private record Row(Collective collective, int maxRanks, long maxBytes, @Nullable Algorithm algorithm) {}
+
+    /// docs/algorithms.md has the measurements.
     private static final List<Row> TABLE = List.of(
-            new Row(Collective.BROADCAST, ANY, Long.MAX_VALUE, BINOMIAL),
-            new Row(Collective.REDUCE, ANY, Long.MAX_VALUE, BINOMIAL),
-            new Row(Collective.ALL_REDUCE, 2, 32 * KIB, DOUBLING));
+            new Row(Collective.BROADCAST, 4, ANY_SIZE, BINOMIAL),
+            new Row(Collective.BROADCAST, 8, 512 * KIB, null),
+            new Row(Collective.BROADCAST, ANY, ANY_SIZE, BINOMIAL),
+            new Row(Collective.REDUCE, 4, ANY_SIZE, BINOMIAL),
+            new Row(Collective.REDUCE, 8, 64 * KIB, null),
+            new Row(Collective.REDUCE, ANY, ANY_SIZE, BINOMIAL),
+            new Row(Collective.ALL_REDUCE, 2, 16 * KIB, DOUBLING),
+            new Row(Collective.ALL_REDUCE, 2, ANY_SIZE, DIRECT),
+            new Row(Collective.ALL_REDUCE, 4, 64 * KIB, DIRECT),
+            new Row(Collective.ALL_REDUCE, 4, 512 * KIB, null),
+            new Row(Collective.ALL_REDUCE, 4, ANY_SIZE, HALVING),
+            new Row(Collective.ALL_REDUCE, 8, ANY_SIZE, null),
+            new Row(Collective.ALL_GATHER, 2, ANY_SIZE, DIRECT),
+            new Row(Collective.ALL_GATHER, ANY, ANY_SIZE, null),
+            new Row(Collective.SCAN, 8, ANY_SIZE, PIPELINED),
+            new Row(Collective.EXCLUSIVE_SCAN, 8, ANY_SIZE, PIPELINED));
 
-    /// Returns the most bytes that a rank may post for a call to go through the collective area, or -1.
+    /// Returns the most bytes that a rank may post for a call to take one round in the collective area, or -1.
     static long boardLimitBytes(int size, int forced) {
-        return forced >= FIRST_ALGORITHM ? -1 : Board.capacityBytes(size);
+        if (forced >= FIRST_ALGORITHM) return -1;
+        return size == 2 && forced != FORCED_BOARD ? TWO_RANKS_BOARD_BYTES : Board.capacityBytes(size);
+    }
+
+    /// Returns whether a call with equal counts that is too large for one round goes through the area in pieces.
+    static boolean streams(Collective collective, int size, long bytes, int recordBytes, int forced) {
+        if (forced >= FIRST_ALGORITHM || !BoardStream.supports(collective, size, recordBytes)) return false;
+        Row row = rowFor(collective, size, bytes);
+        return forced == FORCED_BOARD || (row != null && row.algorithm == null);
     }
 
     static Algorithm algorithmFor(Shape shape, int forced) {
@@ -52,13 +83,16 @@ public final class Choice implements Configurable {
             if (algorithm.supports(shape)) return algorithm;
         }
         if (shape.uneven()) return DIRECT;
-        long bytes = shape.count() * shape.recordBytes();
-        for (Row row : TABLE) {
-            boolean fits =
-                    row.collective == shape.collective() && shape.size() <= row.maxRanks && bytes <= row.maxBytes;
-            if (fits && row.algorithm.supports(shape)) return row.algorithm;
+        Row row = rowFor(shape.collective(), shape.size(), shape.count() * shape.recordBytes());
+        return row != null && row.algorithm != null && row.algorithm.supports(shape) ? row.algorithm : DIRECT;
+    }
+
+    private static @Nullable Row rowFor(Collective collective, int size, long bytes) {
+        for (int i = 0; i < TABLE.size(); i++) {
+            Row row = TABLE.get(i);
+            if (row.collective == collective && size <= row.maxRanks && bytes <= row.maxBytes) return row;
         }
-        return DIRECT;
+        return null;
     }
 
     static String label(int forced) {

@@ -1,5 +1,6 @@
 package io.hocket.collectives;
 
+import org.jspecify.annotations.Nullable;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hocket.Op;
@@ -65,6 +66,84 @@ class BoardSimulationTest {
         }
     }
 
+    @ParameterizedTest(name = "{0} ranks, which is the seed too")
+    @ValueSource(ints = {1, 2, 3, 5, 8, 17, 64, 333, 1024})
+    void largeCallsStreamThroughInPiecesAndGiveTheSerialResult(int size) {
+        Random random = new Random(size);
+        int capacity = Board.capacityBytes(size);
+        for (Collective collective : Collective.values()) {
+            if (!BoardStream.supports(collective, size, Integer.BYTES)) continue;
+            if (size > 64 && collective == Collective.ALL_GATHER) continue; // The outputs would fill gigabytes.
+            for (int repeat = 0; repeat < Math.max(1, 20 / size); repeat++) {
+                stream(new Round(collective, random.nextInt(size), 1 + random.nextInt(capacity), -1), size, random);
+            }
+        }
+    }
+
+    private void stream(Round call, int size, Random random) {
+        long bytes = call.count * 4L;
+        boolean folds = call.collective.name().contains("REDUCE");
+        try (Arena arena = Arena.ofConfined()) {
+            long area = arena.allocate(Board.bytesFor(size), 4096).address();
+            int[] expected = expected(call, 0, 0, size);
+            List<Streamer> running = new ArrayList<>();
+            for (int rank = 0; rank < size; rank++) {
+                Board board = new Board(area, rank, size);
+                Streamer streamer = new Streamer(board, new BoardStream(board, folder), call, random.nextBoolean());
+                streamer.stream.begin(call.collective, Type.INT, Integer.BYTES, call.root, bytes);
+                running.add(streamer);
+            }
+            // A reduction leaves room for a slice of the result, and its slices are whole cache lines.
+            long pieceBytes = folds ? Board.capacityBytes(size) / (size + 1) / 64 * 64L * size : Board.capacityBytes(size);
+            while (!running.isEmpty()) {
+                Streamer streamer = running.get(random.nextInt(running.size()));
+                if (!streamer.step(folds ? HASH : null)) continue;
+                running.remove(streamer);
+                assertThat(streamer.rounds).isEqualTo(Math.ceilDiv(bytes, pieceBytes) + (folds ? 1 : 0));
+                if (streamer.out != null) assertThat(Arrays.mismatch(streamer.output, expected)).as("%s", call).isEqualTo(-1);
+            }
+        }
+    }
+
+    /// One rank of a streamed call.
+    private static final class Streamer {
+        final Board board;
+        final BoardStream stream;
+        final int[] output;
+        final @Nullable Memory in;
+        final @Nullable Memory out;
+        long rounds;
+        boolean posted;
+
+        Streamer(Board board, BoardStream stream, Round call, boolean inPlace) {
+            this.board = board;
+            this.stream = stream;
+            boolean gathers = call.collective == Collective.ALL_GATHER;
+            boolean atRoot = board.rank() == call.root;
+            output = new int[gathers ? call.count * board.size() : call.count];
+            Memory whole = Memory.writable(Span.of(output));
+            Memory input = input(board, call, 0);
+            if (inPlace) {
+                Memory own = whole.slice(gathers ? (long) board.rank() * call.count : 0, call.count);
+                Memory.copy(input, 0, own, 0, own.bytes());
+                input = own;
+            }
+            in = call.collective == Collective.BROADCAST && !atRoot ? null : input;
+            out = call.collective == (atRoot ? Collective.BROADCAST : Collective.REDUCE) ? null : whole;
+        }
+
+        /// Posts or reads a round if it can, and returns whether the call has ended.
+        boolean step(@Nullable Operator op) {
+            if (posted && !board.hasMet()) return false;
+            posted = !posted;
+            if (!posted) return stream.read(out, op);
+            stream.write(in);
+            board.post(0);
+            rounds++;
+            return false;
+        }
+    }
+
     private static void post(Board board, Round round, int number) {
         long bytes = postedBytes(board, round);
 
@@ -91,8 +170,29 @@ class BoardSimulationTest {
         }
         assertThat(board.dissenter()).isEqualTo(Board.NOBODY);
         int n = round.count;
-        int size = board.size();
-        int[] expected = switch (round.collective) {
+        int[] expected = expected(round, number, rank, board.size());
+        String name = round.collective.name();
+        Operator op = name.contains("REDUCE") || name.contains("SCAN") ? HASH : null;
+        int[] output = new int[expected.length];
+        Memory out = Memory.writable(Span.of(output));
+        BoardAlgorithm.collect(
+                board,
+                folder,
+                round.collective,
+                input(board, round, number),
+                out,
+                op,
+                round.root,
+                n * 4L,
+                postedBytes(board, round));
+        assertThat(Arrays.mismatch(output, expected))
+                .as("%s on rank %d", round, rank)
+                .isEqualTo(-1);
+    }
+
+    private static int[] expected(Round round, int number, int rank, int size) {
+        int n = round.count;
+        return switch (round.collective) {
             case BARRIER, BROADCAST ->
                 IntStream.range(0, n).map(i -> value(number, round.root, i)).toArray();
             case SCATTER ->
@@ -112,23 +212,6 @@ class BoardSimulationTest {
             case SCAN -> folded(number, rank + 1, 0, n);
             case EXCLUSIVE_SCAN -> folded(number, rank, 0, n);
         };
-        String name = round.collective.name();
-        Operator op = name.contains("REDUCE") || name.contains("SCAN") ? HASH : null;
-        int[] output = new int[expected.length];
-        Memory out = Memory.writable(Span.of(output));
-        BoardAlgorithm.collect(
-                board,
-                folder,
-                round.collective,
-                input(board, round, number),
-                out,
-                op,
-                round.root,
-                n * 4L,
-                postedBytes(board, round));
-        assertThat(Arrays.mismatch(output, expected))
-                .as("%s on rank %d", round, rank)
-                .isEqualTo(-1);
     }
 
     private static int[] folded(int number, int ranks, int from, int count) {

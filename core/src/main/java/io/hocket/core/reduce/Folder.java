@@ -78,34 +78,43 @@ public final class Folder {
         return (int) (bytes >> Integer.numberOfTrailingZeros(type.bytes()));
     }
 
-    /// Sets the start of `target` to `operands` ranges of native memory, `stride` apart, combined in that order.
-    public void foldAll(Operator op, Type type, long first, long stride, int operands, Memory target, long bytes) {
+    /// Sets `target` to `operands` ranges of native memory, `stride` apart, combined in that order.
+    public void foldAll(
+            Operator op, Type type, long first, long stride, int operands, Memory target, long targetAt, long bytes) {
         Kernels kernels = op.kernels();
         if (bytes == Long.BYTES && kernels != null && kernels.combinesWords(type)) {
             long word = Native.getLong(first);
             for (int i = 1; i < operands; i++) word = kernels.combine(type, word, Native.getLong(first + i * stride));
             Native.putLong(wordAddress, word);
-            target.write(0, wordAddress, Long.BYTES);
-        } else if (target.array() != null && isSum(op, type)) {
-            target.write(0, first, bytes);
-            for (int i = 1; i < operands; i++) add(type, target, 0, first + i * stride, target, 0, bytes);
+            target.write(targetAt, wordAddress, Long.BYTES);
         } else {
-            foldAllInTiles(op, type, first, stride, operands, target, bytes);
+            foldRanges(op, type, first, stride, operands, target, targetAt, bytes);
         }
     }
 
-    private void foldAllInTiles(
-            Operator op, Type type, long first, long stride, int operands, Memory target, long bytes) {
+    private void foldRanges(
+            Operator op, Type type, long first, long stride, int operands, Memory target, long targetAt, long bytes) {
+        boolean sum = isSum(op, type);
+        if (sum && target.array() != null) {
+            target.write(targetAt, first, bytes);
+            for (int i = 1; i < operands; i++) add(type, target, targetAt, first + i * stride, target, targetAt, bytes);
+            return;
+        }
         Tiles tiles = tiles(type);
         int tileBytes = tileBytes(op, type);
         for (long done = 0; done < bytes; done += tileBytes) {
             int length = (int) Math.min(tileBytes, bytes - done);
             tiles.leftMemory.write(0, first + done, length);
             for (int i = 1; i < operands; i++) {
-                tiles.rightMemory.write(0, first + i * stride + done, length);
-                combine(op, type, tiles, length);
+                long address = first + i * stride + done;
+                if (sum) {
+                    Sums.add(tiles.left, tiles.left, 0, elements(type, length), address);
+                } else {
+                    tiles.rightMemory.write(0, address, length);
+                    combine(op, type, tiles, length);
+                }
             }
-            Memory.copy(tiles.leftMemory, 0, target, done, length);
+            Memory.copy(tiles.leftMemory, 0, target, targetAt + done, length);
         }
     }
 
