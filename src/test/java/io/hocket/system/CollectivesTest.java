@@ -49,6 +49,11 @@ class CollectivesTest {
         assertPasses(job(ranks, CollectiveMistakes.class));
     }
 
+    @Test
+    void callsThatFailInTheMiddleEndCleanly() {
+        assertPasses(job(2, CollectiveFailures.class));
+    }
+
     @ParameterizedTest
     @ValueSource(ints = {2, 5})
     void manyRunAtOnceOnSeveralThreadsAndCommunicators(int ranks) {

@@ -88,7 +88,7 @@ final class Call extends Operation {
     }
 
     /// Lets any thread work on the spans of a started call, by standing copies in for confined ones.
-    void mirrorSpans() {
+    void mirrorSpans(OwedResults owed) {
         if (in != null && in.isConfined()) {
             inMirror = new Mirror(in, null);
             in = inMirror.filled();
@@ -97,11 +97,17 @@ final class Call extends Operation {
         if (out != null && out.isConfined()) {
             outMirror = new Mirror(out, outBlocks);
             out = outMirror.filled();
+            owed.add(outMirror);
             inPlace = false;
         }
     }
 
-    void end(@Nullable HocketException failure) {
+    boolean hasClosedSpan() {
+        return (in != null && !in.isOpen()) || (out != null && !out.isOpen());
+    }
+
+    void end(@Nullable HocketException failure, OwedResults owed) {
+        if (failure != null && outMirror != null) owed.remove(outMirror);
         if (inMirror != null) inMirror.free();
         inMirror = null;
         in = null;
@@ -129,6 +135,7 @@ final class Call extends Operation {
         if (outMirror == null) return;
         outMirror.copyBack();
         outMirror.free();
+        queue.onDelivered(outMirror);
         outMirror = null;
     }
 

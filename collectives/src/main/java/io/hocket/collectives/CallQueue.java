@@ -11,6 +11,7 @@ import io.hocket.core.engine.EngineLock;
 import io.hocket.core.engine.EngineLock.Lease;
 import io.hocket.core.memory.Memory;
 import io.hocket.core.reduce.Folder;
+import io.hocket.core.reduce.Names;
 import io.hocket.core.reduce.Operator;
 import java.util.ArrayDeque;
 import java.util.Objects;
@@ -26,7 +27,9 @@ final class CallQueue implements Engine.Task {
         MEETING,
         STATEMENTS,
         STREAM,
-        PLAN
+        PLAN,
+        /// The call has failed, but a peer may still write its output.
+        DRAINING
     }
 
     private final Engine engine;
@@ -42,6 +45,7 @@ final class CallQueue implements Engine.Task {
     private final int forced = Choice.FORCED.get();
     private final long boardLimitBytes;
     private final ArrayDeque<Call> calls = new ArrayDeque<>();
+    private final OwedResults owed = new OwedResults();
     private @Nullable Call spare;
     private Stage stage = Stage.NOT_POSTED;
     private int dissenter;
@@ -85,19 +89,20 @@ final class CallQueue implements Engine.Task {
         try {
             boolean direct = blocking && ready && postedBytes <= boardLimitBytes && !context.isClosed();
             if (direct) {
-                BoardAlgorithm.post(
-                        board,
-                        signature(collective, type, count, postedBytes, root, id(op)),
-                        collective,
-                        in,
-                        count,
-                        postedBytes);
-                if (meetsSoon()) {
-                    if (out != null) {
-                        BoardAlgorithm.collect(board, folder, collective, in, out, op, root, blockBytes, postedBytes);
+                try {
+                    long signature = signature(collective, type, count, postedBytes, root, id(op));
+                    BoardAlgorithm.post(board, signature, collective, in, count, postedBytes);
+                    if (meetsSoon()) {
+                        if (out != null) {
+                            BoardAlgorithm.collect(board, folder, collective, in, out, op, root, blockBytes, postedBytes);
+                        }
+                        if (engine.wantsSweep()) engine.attend();
+                        return null;
                     }
-                    if (engine.wantsSweep()) engine.attend();
-                    return null;
+                } catch (HocketException | IllegalStateException e) {
+                    call = new Call(engine, this);
+                    call.set(collective, in, out, op, root, type, count, inPlace);
+                    throw giveUpUnqueued(call, e);
                 }
                 stage = Stage.MEETING;
             }
@@ -155,8 +160,12 @@ final class CallQueue implements Engine.Task {
         context.checkOpen();
         if (closing) throw context.closedError();
         if (broken != null) throw unusable(broken);
+        if (owed.concern(call)) {
+            throw new HocketException(prefix(call)
+                    + " uses the confined output of a started call that has not been awaited. Await that first");
+        }
         if (blocking) call.lendSpans();
-        else call.mirrorSpans();
+        else call.mirrorSpans(owed);
         if (calls.isEmpty()) engine.addTask(this);
         calls.add(call);
         ready = false;
@@ -185,13 +194,21 @@ final class CallQueue implements Engine.Task {
         for (Call call; (call = calls.peek()) != null; moved = true) {
             try {
                 if (!step(call)) return moved || (stage == Stage.PLAN && runner.hasMoved());
-            } catch (HocketException e) {
-                giveUp(e);
-            } catch (IllegalStateException e) {
-                giveUp(new HocketException(prefix(call) + " failed, because one of its spans has been closed", e));
+            } catch (HocketException | IllegalStateException e) {
+                giveUp(explain(call, e));
             }
         }
         return moved;
+    }
+
+    /// Returns a failure in terms of the call, since its user knows nothing of the messages and copies that make it up.
+    private HocketException explain(Call call, RuntimeException failure) {
+        if (failure instanceof RankFailedException lost) return lost;
+        String prefix = prefix(call);
+        String message = String.valueOf(failure.getMessage());
+        if (failure instanceof HocketException own && message.startsWith(prefix)) return own;
+        String reason = call.hasClosedSpan() ? ", because one of its spans has been closed" : ": " + message;
+        return new HocketException(prefix + " failed" + reason, failure);
     }
 
     /// Moves the first call on by a stage, and returns false if it has to wait.
@@ -204,6 +221,11 @@ final class CallQueue implements Engine.Task {
             checkNotBroken(call); // Also when finished: a rank that gave up may have changed data that was read.
             if (!finished) return false;
             finish(null);
+        } else if (stage == Stage.DRAINING) {
+            if (!runner.drain()) return false;
+            HocketException cause = Objects.requireNonNull(broken);
+            finish(cause);
+            while (!calls.isEmpty()) finish(unusable(cause));
         } else if (!hasMet(call)) {
             return false;
         } else if (stage == Stage.STREAM) {
@@ -219,7 +241,11 @@ final class CallQueue implements Engine.Task {
     }
 
     private void post(Call call) {
-        int detail = call.purpose != null ? Signature.ofPurpose(call.purpose) : id(call.op);
+        if (call.purpose != null) {
+            board.post(Signature.ofPurpose(forced), Names.hash(call.purpose));
+            return;
+        }
+        int detail = id(call.op);
         if (call.uneven) {
             Disputes.postCounts(board, Signature.ofUneven(call.collective, call.root, detail, forced), call);
             return;
@@ -301,7 +327,7 @@ final class CallQueue implements Engine.Task {
     }
 
     private void finish(@Nullable HocketException failure) {
-        calls.remove().end(failure);
+        calls.remove().end(failure, owed);
         stage = Stage.NOT_POSTED;
         if (calls.isEmpty()) onIdle();
     }
@@ -310,8 +336,23 @@ final class CallQueue implements Engine.Task {
         engine.removeTask(this);
         if (asleep) board.addSleepers(-1);
         asleep = false;
-        ready = broken == null && !closing;
+        updateReady();
         if (closing) release();
+    }
+
+    private void updateReady() {
+        ready = calls.isEmpty() && broken == null && !closing && owed.isEmpty();
+    }
+
+    /// Notes that a started call's result has been copied back to its confined span.
+    void onDelivered(Mirror mirror) {
+        Lease lease = lock.lock();
+        try {
+            owed.remove(mirror);
+            updateReady();
+        } finally {
+            lock.unlock(lease);
+        }
     }
 
     private void checkNotBroken(Call call) {
@@ -329,11 +370,20 @@ final class CallQueue implements Engine.Task {
         failAll(cause);
     }
 
+    /// Does the same for a call that went straight to the board, so that the outcome does not depend on timing.
+    private HocketException giveUpUnqueued(Call call, RuntimeException failure) {
+        board.markBroken();
+        wakeAll();
+        broken = explain(call, failure);
+        ready = false;
+        return broken;
+    }
+
     private void failAll(HocketException cause) {
         broken = cause;
         runner.abandon(cause);
-        finish(cause);
-        while (!calls.isEmpty()) finish(unusable(cause));
+        stage = Stage.DRAINING;
+        step(calls.element());
     }
 
     /// Ends a blocking call whose thread was interrupted, unless all ranks have come, in which case it will end soon.

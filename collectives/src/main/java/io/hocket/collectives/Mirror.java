@@ -1,5 +1,7 @@
 package io.hocket.collectives;
 
+import java.util.stream.IntStream;
+import java.util.List;
 import io.hocket.Blocks;
 import io.hocket.core.memory.Memory;
 import io.hocket.core.memory.NativeBuffer;
@@ -29,15 +31,29 @@ final class Mirror {
 
     void copyBack() {
         Memory target = Memory.writable(original);
-        if (blocks == null) {
-            Memory.copy(copy, 0, target, 0, target.bytes());
-            return;
-        }
-        int elementBytes = target.type().bytes();
-        for (int member = 0; member < blocks.size(); member++) {
-            long at = blocks.offset(member) * elementBytes;
-            if (blocks.count(member) > 0) Memory.copy(copy, at, target, at, blocks.count(member) * elementBytes);
-        }
+        List<Memory> results = parts(copy, blocks);
+        List<Memory> targets = parts(target, blocks);
+        for (int i = 0; i < results.size(); i++) Memory.copy(results.get(i), 0, targets.get(i), 0, results.get(i).bytes());
+    }
+
+    /// Returns whether [#copyBack] would write any of this memory, or of these blocks of it.
+    boolean covers(@Nullable Memory memory, @Nullable Blocks itsBlocks) {
+        if (memory == null || !original.overlaps(memory)) return false;
+        List<Memory> theirs = parts(memory, itsBlocks);
+        return parts(original, blocks).stream().anyMatch(part -> theirs.stream().anyMatch(part::overlaps));
+    }
+
+    /// Returns false once the span has been freed, and its addresses may belong to another.
+    boolean isOpen() {
+        return original.isOpen();
+    }
+
+    private static List<Memory> parts(Memory memory, @Nullable Blocks blocks) {
+        if (blocks == null) return List.of(memory);
+        return IntStream.range(0, blocks.size())
+                .filter(member -> blocks.count(member) > 0)
+                .mapToObj(member -> memory.slice(blocks.offset(member), blocks.count(member)))
+                .toList();
     }
 
     void free() {

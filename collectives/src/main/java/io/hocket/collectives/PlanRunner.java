@@ -136,15 +136,24 @@ final class PlanRunner {
         return allDone;
     }
 
-    /// Lets go of the spans in the middle of a plan. No other plan may follow.
+    /// Gives up in the middle of a plan. No other plan may follow.
     void abandon(HocketException cause) {
         for (int i = 0; i < receivesInUse; i++) receives.get(i).abandon(cause);
         for (int i = 0; i < sendsInUse; i++) sends.get(i).abandon(cause);
-        receives.clear();
         sends.clear();
-        receivesInUse = 0;
         sendsInUse = 0;
         close();
+    }
+
+    /// Returns whether no peer can write the spans of an abandoned plan any more.
+    boolean drain() {
+        for (; receivesInUse > 0; receivesInUse--) {
+            FoldingReceive receive = receives.get(receivesInUse - 1);
+            if (!receive.isDone()) engine.poll(receive);
+            if (!receive.isDone()) return false;
+        }
+        receives.clear();
+        return true;
     }
 
     void close() {

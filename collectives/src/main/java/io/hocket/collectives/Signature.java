@@ -2,7 +2,6 @@ package io.hocket.collectives;
 
 import io.hocket.Type;
 import io.hocket.collectives.plan.Collective;
-import io.hocket.core.reduce.Names;
 import io.hocket.core.reduce.Operator;
 
 /// Packs what the ranks of a call must agree on into the 61 bits that a stamp has room for.
@@ -13,7 +12,7 @@ final class Signature {
 
     private Signature() {}
 
-    /// @param detail an operation's id, or a barrier's purpose
+    /// @param detail an operation's id, or 0
     /// @param forced the number of the algorithm that a setting forces
     static long of(Collective collective, Type type, long count, boolean large, int root, int detail, int forced) {
         long signature = collective.ordinal();
@@ -29,7 +28,8 @@ final class Signature {
         return of(collective, Type.BYTE, 0, false, root, detail, forced) | 1L << 60;
     }
 
-    static int ofPurpose(String purpose) {
-        return (int) Names.hash(purpose) & ((1 << Operator.ID_BITS) - 1);
+    /// A barrier that stands for something else, whose name is compared in the cell's word.
+    static long ofPurpose(int forced) {
+        return of(Collective.BARRIER, Type.BYTE, 0, true, 0, 0, forced);
     }
 }

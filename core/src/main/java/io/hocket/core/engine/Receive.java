@@ -193,12 +193,13 @@ public class Receive extends Operation {
         if (trouble == null) trouble = cause;
     }
 
-    /// Fails at once and lets go of the target. The protocol runs on, so the object must not be used again.
+    /// Fails and lets go of the target: at once, or when a peer that was told to write there has done so or is gone.
+    /// The protocol runs on, so the object must not be used again.
     public final void abandon(HocketException cause) {
         if (isDone()) return;
         if (order != 0) context().unpost(this);
         lose(cause);
-        fail(cause);
+        if (exposed == null) fail(cause);
     }
 
     @Override
