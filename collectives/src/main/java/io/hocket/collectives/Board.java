@@ -57,8 +57,10 @@ public final class Board {
         return payloadsAt(size) + 2L * size * capacityBytes(size);
     }
 
-    /// Returns the largest payload. It has room for a long about each rank.
+    /// Returns the largest payload. It has room for a long about each rank. Where [Choice] streams reductions, more
+    /// saves rounds, but every communicator pays for it.
     static int capacityBytes(int size) {
+        if (size > 2 && size <= 8) return 32 * 1024;
         long share = Math.clamp(Integer.highestOneBit(128 * 1024 / size), 1024, 16 * 1024);
         return (int) Math.max(share, Native.alignUp((long) size * Long.BYTES, LINE_PAIR_BYTES));
     }

@@ -40,7 +40,10 @@ public final class Choice implements Configurable {
     private static final long ANY_SIZE = Long.MAX_VALUE;
 
     /// Beyond this, two ranks do better with messages, whose reading starts before the writing has ended.
-    private static final int TWO_RANKS_BOARD_BYTES = 4 * KIB;
+    private static final int TWO_RANKS_BOARD_BYTES = 8 * KIB;
+
+    /// Beyond this, it pays to share out the folding.
+    private static final int ONE_ROUND_BYTES = 16 * KIB;
 
     /// @param algorithm null for [BoardStream]
     private record Row(Collective collective, int maxRanks, long maxBytes, @Nullable Algorithm algorithm) {}
@@ -50,8 +53,6 @@ public final class Choice implements Configurable {
             new Row(Collective.BROADCAST, 4, ANY_SIZE, BINOMIAL),
             new Row(Collective.BROADCAST, 8, 512 * KIB, null),
             new Row(Collective.BROADCAST, ANY, ANY_SIZE, BINOMIAL),
-            new Row(Collective.REDUCE, 4, ANY_SIZE, BINOMIAL),
-            new Row(Collective.REDUCE, 8, 64 * KIB, null),
             new Row(Collective.REDUCE, ANY, ANY_SIZE, BINOMIAL),
             new Row(Collective.ALL_REDUCE, 2, 16 * KIB, DOUBLING),
             new Row(Collective.ALL_REDUCE, 2, ANY_SIZE, DIRECT),
@@ -67,7 +68,7 @@ public final class Choice implements Configurable {
     /// Returns the most bytes that a rank may post for a call to take one round in the collective area, or -1.
     static long boardLimitBytes(int size, int forced) {
         if (forced >= FIRST_ALGORITHM) return -1;
-        return size == 2 && forced != FORCED_BOARD ? TWO_RANKS_BOARD_BYTES : Board.capacityBytes(size);
+        return Math.min(size == 2 ? TWO_RANKS_BOARD_BYTES : ONE_ROUND_BYTES, Board.capacityBytes(size));
     }
 
     /// Returns whether a call with equal counts that is too large for one round goes through the area in pieces.
