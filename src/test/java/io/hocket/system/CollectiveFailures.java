@@ -46,10 +46,12 @@ final class CollectiveFailures {
             assertFails(reduce, "reduce of " + count, "overflow");
             assertFails(comm::barrier, "cannot be used");
         } else {
-            assertFails(() -> {
-                reduce.run();
-                comm.barrier();
-            }, "rank 0 gave up");
+            assertFails(
+                    () -> {
+                        reduce.run();
+                        comm.barrier();
+                    },
+                    "rank 0 gave up");
         }
     }
 

@@ -1,7 +1,5 @@
 package io.hocket.system;
 
-import java.lang.management.ManagementFactory;
-import java.lang.management.CompilationMXBean;
 import io.hocket.Comm;
 import io.hocket.Hocket;
 import io.hocket.Op;
@@ -9,6 +7,8 @@ import io.hocket.Span;
 import io.hocket.collectives.algorithms.Algorithm;
 import io.hocket.collectives.plan.Collective;
 import io.hocket.collectives.plan.Shape;
+import java.lang.management.CompilationMXBean;
+import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -90,8 +90,8 @@ final class CollectiveSurvey {
         for (int round = 0; round < ROUNDS; round++) {
             forEachThatApplies(
                     comms,
-                    (label, comm) -> times.computeIfAbsent(label, _ -> new ArrayList<>())
-                            .add(nanosPerStep(comm) / 1000));
+                    (label, comm) ->
+                            times.computeIfAbsent(label, _ -> new ArrayList<>()).add(nanosPerStep(comm) / 1000));
         }
         StringBuilder row = new StringBuilder();
         times.forEach((label, all) -> row.append(

@@ -105,7 +105,8 @@ final class BoardStream {
         if (at >= bytes) return true;
         long own = board.rank() * sliceBytes;
         long result = board.nextPayload(capacityBytes) + pieceBytes;
-        folder.foldAll(op, type, first + own, stride, board.size(), Native.MEMORY, result, length(at + own, sliceBytes));
+        folder.foldAll(
+                op, type, first + own, stride, board.size(), Native.MEMORY, result, length(at + own, sliceBytes));
         at += pieceBytes;
         return false;
     }

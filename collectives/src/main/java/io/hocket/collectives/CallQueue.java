@@ -94,7 +94,8 @@ final class CallQueue implements Engine.Task {
                     BoardAlgorithm.post(board, signature, collective, in, count, postedBytes);
                     if (meetsSoon()) {
                         if (out != null) {
-                            BoardAlgorithm.collect(board, folder, collective, in, out, op, root, blockBytes, postedBytes);
+                            BoardAlgorithm.collect(
+                                    board, folder, collective, in, out, op, root, blockBytes, postedBytes);
                         }
                         if (engine.wantsSweep()) engine.attend();
                         return null;

@@ -1,11 +1,10 @@
 package io.hocket.collectives;
 
-import static io.hocket.collectives.algorithms.Algorithm.PIPELINED;
-import static io.hocket.collectives.algorithms.Algorithm.HALVING;
-import org.jspecify.annotations.Nullable;
 import static io.hocket.collectives.algorithms.Algorithm.BINOMIAL;
 import static io.hocket.collectives.algorithms.Algorithm.DIRECT;
 import static io.hocket.collectives.algorithms.Algorithm.DOUBLING;
+import static io.hocket.collectives.algorithms.Algorithm.HALVING;
+import static io.hocket.collectives.algorithms.Algorithm.PIPELINED;
 
 import io.hocket.collectives.algorithms.Algorithm;
 import io.hocket.collectives.plan.Collective;
@@ -17,6 +16,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /// Chooses the algorithm for a call: one round in the collective area up to a size, then the first row of the table
 /// that fits, and else DIRECT. It depends only on what the ranks have agreed, so all choose alike.
@@ -46,17 +46,20 @@ public final class Choice implements Configurable {
     private static final int ONE_ROUND_BYTES = 16 * KIB;
 
     /// @param algorithm null for [BoardStream]
-    private record Row(Collective collective, int maxRanks, long maxBytes, @Nullable Algorithm algorithm) {}
+    private record Row(
+            Collective collective,
+            int maxRanks,
+            long maxBytes,
+            @Nullable Algorithm algorithm) {}
 
     /// docs/algorithms.md has the measurements.
     private static final List<Row> TABLE = List.of(
-            new Row(Collective.BROADCAST, 4, ANY_SIZE, BINOMIAL),
-            new Row(Collective.BROADCAST, 8, 512 * KIB, null),
+            new Row(Collective.BROADCAST, 2, ANY_SIZE, BINOMIAL),
+            new Row(Collective.BROADCAST, 8, ANY_SIZE, null),
             new Row(Collective.BROADCAST, ANY, ANY_SIZE, BINOMIAL),
             new Row(Collective.REDUCE, ANY, ANY_SIZE, BINOMIAL),
             new Row(Collective.ALL_REDUCE, 2, 16 * KIB, DOUBLING),
             new Row(Collective.ALL_REDUCE, 2, ANY_SIZE, DIRECT),
-            new Row(Collective.ALL_REDUCE, 4, 64 * KIB, DIRECT),
             new Row(Collective.ALL_REDUCE, 4, 512 * KIB, null),
             new Row(Collective.ALL_REDUCE, 4, ANY_SIZE, HALVING),
             new Row(Collective.ALL_REDUCE, 8, ANY_SIZE, null),

@@ -1,12 +1,12 @@
 package io.hocket.collectives;
 
-import java.util.stream.IntStream;
-import java.util.List;
 import io.hocket.Blocks;
 import io.hocket.core.memory.Memory;
 import io.hocket.core.memory.NativeBuffer;
 import io.hocket.core.memory.Spans;
 import java.lang.foreign.MemorySegment;
+import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /// A copy of a confined span that any thread may touch.
@@ -33,7 +33,8 @@ final class Mirror {
         Memory target = Memory.writable(original);
         List<Memory> results = parts(copy, blocks);
         List<Memory> targets = parts(target, blocks);
-        for (int i = 0; i < results.size(); i++) Memory.copy(results.get(i), 0, targets.get(i), 0, results.get(i).bytes());
+        for (int i = 0; i < results.size(); i++)
+            Memory.copy(results.get(i), 0, targets.get(i), 0, results.get(i).bytes());
     }
 
     /// Returns whether [#copyBack] would write any of this memory, or of these blocks of it.

@@ -1,6 +1,5 @@
 package io.hocket.collectives;
 
-import org.jspecify.annotations.Nullable;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hocket.Op;
@@ -16,6 +15,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -94,13 +94,17 @@ class BoardSimulationTest {
                 running.add(streamer);
             }
             // A reduction leaves room for a slice of the result, and its slices are whole cache lines.
-            long pieceBytes = folds ? Board.capacityBytes(size) / (size + 1) / 64 * 64L * size : Board.capacityBytes(size);
+            long pieceBytes =
+                    folds ? Board.capacityBytes(size) / (size + 1) / 64 * 64L * size : Board.capacityBytes(size);
             while (!running.isEmpty()) {
                 Streamer streamer = running.get(random.nextInt(running.size()));
                 if (!streamer.step(folds ? HASH : null)) continue;
                 running.remove(streamer);
                 assertThat(streamer.rounds).isEqualTo(Math.ceilDiv(bytes, pieceBytes) + (folds ? 1 : 0));
-                if (streamer.out != null) assertThat(Arrays.mismatch(streamer.output, expected)).as("%s", call).isEqualTo(-1);
+                if (streamer.out != null)
+                    assertThat(Arrays.mismatch(streamer.output, expected))
+                            .as("%s", call)
+                            .isEqualTo(-1);
             }
         }
     }
