@@ -31,6 +31,8 @@ final class CollectiveFailures {
             aClosedSpanIsReportedWithItsCollective(world.duplicate());
             aConfinedOutputBelongsToItsRequest(world.duplicate());
             aPausedPeerWritesNothingAfterTheFailure(world);
+            System.setProperty("hocket.collectives.algorithm", "board");
+            aStreamEndsWhenOneRankGivesUp(world.duplicate());
             world.barrier();
             if (world.rank() == 0) System.out.println("passed");
         });
@@ -53,6 +55,14 @@ final class CollectiveFailures {
                     },
                     "rank 0 gave up");
         }
+    }
+
+    private static void aStreamEndsWhenOneRankGivesUp(Comm comm) {
+        long[] terms = new long[LARGE];
+        terms[LARGE / 2] = Long.MAX_VALUE;
+        Op op = Op.ofLongs("exact sum", true, Math::addExact);
+        assertFails(() -> comm.allReduce(Span.of(terms), longs(LARGE), op), "allReduce of " + LARGE);
+        assertFails(comm::barrier, "cannot be used");
     }
 
     private static void aClosedSpanIsReportedWithItsCollective(Comm comm) {
@@ -88,7 +98,7 @@ final class CollectiveFailures {
         Comm pausesFirst = world.duplicate();
         Comm pausesSecond = world.duplicate();
         int count = 20_000;
-        SharedSpan out = world.allocate(Type.LONG, 2 * count);
+        SharedSpan out = world.allocate(Type.LONG, 2L * count);
         world.duplicate().allGather(longs(count), out);
         if (world.rank() == 0) {
             Arena arena = Arena.ofShared();
