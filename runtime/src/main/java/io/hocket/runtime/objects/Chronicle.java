@@ -4,6 +4,7 @@ import io.hocket.control.JvmFlags;
 import java.util.List;
 import java.util.Map;
 import net.openhft.chronicle.bytes.Bytes;
+import net.openhft.chronicle.core.shutdown.PriorityHook;
 
 /// Initialises Chronicle Bytes, once for the process, so that it prints nothing, starts no thread and reads no file.
 final class Chronicle {
@@ -33,7 +34,10 @@ final class Chronicle {
                 .toList();
         unset.forEach(name -> System.setProperty(name, START_PROPERTIES.get(name)));
         try {
+            boolean hadHook = PriorityHook.getRegisteredHook() != null;
             Bytes.allocateElasticOnHeap().releaseLast();
+            // The hook only stops the background releaser, and would retire the worker as one of the job's.
+            if (!hadHook && unset.contains("background.releaser")) PriorityHook.clear();
         } finally {
             unset.forEach(System::clearProperty);
         }

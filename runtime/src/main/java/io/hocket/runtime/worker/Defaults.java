@@ -38,7 +38,7 @@ final class Defaults {
 
     /// Returns a change that [#restore] cannot undo.
     Optional<String> lastingChange() {
-        if (out.checkError()
+        if (out.checkError() // It flushes too, so no byte is left for the next job.
                 || err.checkError()
                 || !FileDescriptor.in.valid()
                 || !FileDescriptor.out.valid()
@@ -68,5 +68,6 @@ final class Defaults {
         System.setOut(out);
         System.setErr(err);
         System.setIn(new BufferedInputStream(in));
+        JdkInternals.forgetLineReader();
     }
 }

@@ -28,6 +28,10 @@ final class JdkInternals {
 
     private static final StaticField SYSTEM_LOADER = StaticField.of("java.lang.ClassLoader", "scl");
 
+    private static final class LineReader {
+        static final StaticField OF_IO = StaticField.of("java.lang.IO", "br");
+    }
+
     private static final class Counters {
         static final StaticField THREADS = StaticField.of("java.lang.Thread$ThreadNumbering", "next");
         static final StaticField POOLS =
@@ -38,6 +42,11 @@ final class JdkInternals {
 
     static void setSystemClassLoader(ClassLoader loader) {
         UnsafeApi.putReferenceVolatile(SYSTEM_LOADER.owner, SYSTEM_LOADER.offset, loader);
+    }
+
+    /// Drops what `IO.readln` has read ahead, and its hold on the old `System.in`.
+    static void forgetLineReader() {
+        UnsafeApi.putReferenceVolatile(LineReader.OF_IO.owner, LineReader.OF_IO.offset, null);
     }
 
     /// Makes the next unnamed thread `Thread-0`, and the next pool `pool-1`.

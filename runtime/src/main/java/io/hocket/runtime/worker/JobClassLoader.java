@@ -54,6 +54,13 @@ final class JobClassLoader extends URLClassLoader {
         }
     }
 
+    /// Returns whether a file, named by its real path, is one of the JVM's own jars.
+    static boolean isOnHostClassPath(String file) {
+        String url = String.valueOf(urlOf(file));
+        return HOCKET_URLS.values().stream()
+                .anyMatch(own -> own != null && own.toString().equals(url));
+    }
+
     /// Makes this the loader of the system and of the calling thread.
     void install() {
         JdkInternals.setSystemClassLoader(this);

@@ -35,8 +35,6 @@ public final class ProgramHost {
         JdkInternals.restartThreadNames();
         thread.start();
         for (Thread running = thread; running != null; running = traces.otherUserThread()) join(running);
-        System.out.flush();
-        System.err.flush();
         Optional<String> doubt =
                 trusted ? Optional.empty() : traces.ofUnfinishedWork().or(defaults::lastingChange);
         if (doubt.isPresent()) return doubt;

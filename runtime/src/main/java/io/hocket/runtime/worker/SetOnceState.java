@@ -33,9 +33,11 @@ final class SetOnceState {
     }
 
     private void watchAll() {
+        // Logging adds a hook too, and is the better reason.
+        watch("java.util.logging.LogManager", "manager", "used java.util.logging");
         watch("java.lang.ApplicationShutdownHooks", "hooks", "added a shutdown hook");
         watch("java.io.DeleteOnExitHook", "files", "has files to delete on exit");
-        watch("java.lang.IO", "br", "read with java.lang.IO");
+        watch("java.nio.file.spi.FileSystemProvider", "installedProviders", "looked up the file system providers");
         watch("jdk.internal.misc.Signal", "handlers", "set a signal handler");
         watch("java.io.ObjectInputFilter$Config", "serialFilter", "set a serial filter");
         watch("java.net.URL", "factory", "set a URL handler factory");
@@ -50,7 +52,6 @@ final class SetOnceState {
         watch("java.net.DatagramSocket", "factory", "set a socket factory");
         watch("sun.security.jca.Providers", "providerList", "changed the security providers");
         watch("java.security.Security", "props", "set a security property");
-        watch("java.util.logging.LogManager", "manager", "used java.util.logging");
         watch("java.lang.management.ManagementFactory", "platformMBeanServer", "used the MBean server");
     }
 

@@ -60,7 +60,8 @@ final class Traces {
 
     private static final Path DESCRIPTORS = Path.of("/proc/self/fd");
     private static final String JAVA_HOME = System.getProperty("java.home");
-    private static final String HOST_CLASS_PATH = System.getProperty("java.class.path"); // Before any job has set it.
+    private static final Set<String> STANDARD_STREAMS = Set.of("0", "1", "2");
+    private static final Set<String> RANDOM_DEVICES = Set.of("/dev/random", "/dev/urandom");
 
     private final Set<Thread> threads = Set.of(liveThreads());
     private final SetOnceState setOnce = new SetOnceState();
@@ -141,22 +142,24 @@ final class Traces {
         for (String file : openFiles()) {
             boolean ofHost = file.endsWith(".logbuffer")
                     || file.startsWith(JAVA_HOME)
-                    || file.endsWith("random")
-                    || HOST_CLASS_PATH.contains(file);
+                    || RANDOM_DEVICES.contains(file)
+                    || JobClassLoader.isOnHostClassPath(file);
             if (!ofHost && !files.contains(file)) return Optional.of(file);
         }
         return Optional.empty();
     }
 
-    /// Leaves out the descriptor of the listing itself.
+    /// Leaves out the descriptor of the listing itself, and the standard streams, which change from job to job.
     private static List<String> openFiles() {
         List<String> files = new ArrayList<>();
         try (DirectoryStream<Path> descriptors = Files.newDirectoryStream(DESCRIPTORS)) {
-            for (Path descriptor : descriptors) files.add(target(descriptor));
+            for (Path descriptor : descriptors) {
+                if (!STANDARD_STREAMS.contains(String.valueOf(descriptor.getFileName()))) files.add(target(descriptor));
+            }
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        files.removeIf(file -> file.startsWith("/proc/") && file.endsWith("/fd"));
+        files.removeIf(file -> file.isEmpty() || (file.startsWith("/proc/") && file.endsWith("/fd")));
         return files;
     }
 
