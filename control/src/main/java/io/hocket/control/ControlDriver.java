@@ -97,12 +97,18 @@ public final class ControlDriver implements AutoCloseable {
         sleeper.wake();
     }
 
+    /// Lets the driver take a second to answer, until [#expectWork], so that an idle host hardly wakes.
+    public void rest() {
+        sleeper.resting = true;
+    }
+
     /// Stops the driver and deletes its folder. May be repeated.
     @Override
     public synchronized void close() {
         closed = true;
         boolean interrupted = Thread.interrupted(); // Aeron would not wait for its thread.
         try {
+            sleeper.wake();
             driver.close();
         } finally {
             IoUtil.delete(folder.toFile(), true);
@@ -113,14 +119,17 @@ public final class ControlDriver implements AutoCloseable {
     /// Never yields in a loop: the cores belong to the ranks.
     private static final class Sleeper implements IdleStrategy {
         private static final long DROWSY_NANOS = 8_000_000;
+        private static final long REST_NANOS = 1_000_000_000;
 
         private final Backoff backoff = new Backoff(0);
         private volatile @Nullable Thread thread;
         private volatile long lastBusyNanos;
         private volatile boolean woken;
+        private volatile boolean resting;
 
         void wake() {
-            if (System.nanoTime() - lastBusyNanos < DROWSY_NANOS) return;
+            if (!resting && System.nanoTime() - lastBusyNanos < DROWSY_NANOS) return;
+            resting = false;
             woken = true;
             LockSupport.unpark(thread);
         }
@@ -133,7 +142,8 @@ public final class ControlDriver implements AutoCloseable {
 
         @Override
         public void idle() {
-            backoff.pause();
+            if (resting) LockSupport.parkNanos(REST_NANOS);
+            else backoff.pause();
         }
 
         @Override

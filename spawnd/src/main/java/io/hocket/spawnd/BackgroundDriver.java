@@ -33,6 +33,10 @@ final class BackgroundDriver implements AutoCloseable {
         driver.getNow(Optional.empty()).ifPresent(ControlDriver::expectWork);
     }
 
+    void rest() {
+        driver.getNow(Optional.empty()).ifPresent(ControlDriver::rest);
+    }
+
     @Override
     public void close() {
         driver.join().ifPresent(ControlDriver::close);

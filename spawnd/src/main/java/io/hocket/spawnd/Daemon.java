@@ -34,10 +34,10 @@ final class Daemon implements AutoCloseable {
     final Pool pool;
     final Log log;
     final Trainer trainer = new Trainer(this);
+    final BackgroundDriver driver;
     private final boolean shared;
     private final DaemonFolder folder;
     private final Listener listener;
-    private final BackgroundDriver driver;
     private final Map<Long, Running> jobs = new HashMap<>();
     private @Nullable Outcome ending;
     private int clients;
@@ -108,7 +108,7 @@ final class Daemon implements AutoCloseable {
         try {
             for (Program program : job.programs())
                 workers.addAll(pool.acquire(JvmKind.of(program, job.size(), shared), program.ranks()));
-            if (job.size() > 1) driver.expectWork();
+            driver.expectWork();
             return supervisor.run(workers, terminal, false);
         } catch (Pool.Full | IOException e) {
             workers.forEach(pool::giveBack);
@@ -133,6 +133,20 @@ final class Daemon implements AutoCloseable {
         jobsServed++;
         lastJobNanos = System.nanoTime();
         if (ending != null) notifyAll();
+    }
+
+    /// Starts and warms the workers that a job would need. They then get the whole idle time to be used.
+    Outcome prepare(JobSpec job) throws IOException, InterruptedException {
+        Outcome outcome = trainer.prepare(job);
+        synchronized (this) {
+            lastJobNanos = System.nanoTime();
+        }
+        return outcome;
+    }
+
+    /// The lock orders this with a job's start, which wakes the driver.
+    synchronized void restIfNoJobRuns() {
+        if (jobs.isEmpty()) driver.rest();
     }
 
     /// Returns how long no job has run.

@@ -7,10 +7,12 @@ import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
@@ -35,8 +37,12 @@ final class Pool {
         IDLE,
         WARMING,
         BUSY,
+        /// Has finished its rank, and collects garbage before it asks for the next.
+        TIDYING,
         LEAVING
     }
+
+    private static final Set<State> REPLACED_FROM = EnumSet.of(State.IDLE, State.BUSY, State.TIDYING);
 
     private static final class Entry {
         final Worker worker;
@@ -110,8 +116,13 @@ final class Pool {
 
     private Duration patience(JvmKind kind) {
         if (closed || !kind.isReusable()) return Duration.ZERO;
-        if (count(kind, State.STARTING) + count(kind, State.WARMING) > 0) return WAIT_FOR_COMING;
+        if (coming(kind) > 0) return WAIT_FOR_COMING;
         return count(kind, State.BUSY) > 0 ? WAIT_FOR_BUSY : Duration.ZERO;
+    }
+
+    /// Counts the workers that will be idle soon.
+    private int coming(@Nullable JvmKind kind) {
+        return count(kind, State.STARTING) + count(kind, State.WARMING) + count(kind, State.TIDYING);
     }
 
     private Entry add(JvmKind kind, State state) {
@@ -147,6 +158,11 @@ final class Pool {
         notifyAll();
     }
 
+    synchronized void onTidying(Worker worker) {
+        Entry entry = entries.get(worker.id);
+        if (entry != null && entry.state == State.BUSY) entry.state = State.TIDYING;
+    }
+
     synchronized void onIdle(Worker worker) {
         Entry entry = entries.get(worker.id);
         if (entry == null || entry.state == State.LEAVING) return;
@@ -177,7 +193,7 @@ final class Pool {
     void distrust(Worker worker) {
         synchronized (this) {
             Entry entry = entries.get(worker.id);
-            if (entry == null || entry.state != State.IDLE) return;
+            if (entry == null || (entry.state != State.IDLE && entry.state != State.TIDYING)) return;
             dismiss(entry, "its job failed or was cancelled");
         }
         startSpare(worker.kind);
@@ -189,7 +205,7 @@ final class Pool {
         synchronized (this) {
             Entry entry = entries.remove(worker.id);
             if (entry == null) return;
-            replace = cameUp && worker.kind.isReusable() && (entry.state == State.BUSY || entry.state == State.IDLE);
+            replace = cameUp && worker.kind.isReusable() && REPLACED_FROM.contains(entry.state);
             String line =
                     "worker %d (pid %d), after %d jobs: %s".formatted(worker.id, worker.pid(), entry.jobs, reason);
             log.write("retired " + line);
@@ -206,7 +222,7 @@ final class Pool {
     boolean startSpare(JvmKind kind) {
         Worker worker;
         synchronized (this) {
-            int spare = count(kind, State.IDLE) + count(null, State.STARTING) + count(null, State.WARMING);
+            int spare = count(kind, State.IDLE) + coming(null);
             int taken = entries.size() - count(null, State.IDLE) - count(null, State.LEAVING);
             if (closed || spare >= maxIdle || taken + count(kind, State.IDLE) >= maxWorkers) return false;
             worker = add(kind, State.STARTING).worker;
@@ -222,7 +238,7 @@ final class Pool {
 
     /// Returns how many workers of a kind are not busy, or soon will not be.
     synchronized int spares(JvmKind kind) {
-        return count(kind, State.IDLE) + count(kind, State.STARTING) + count(kind, State.WARMING);
+        return count(kind, State.IDLE) + coming(kind);
     }
 
     /// Returns the kinds of the spare workers that have had fewer than `warmUps`, the most recently used first.

@@ -42,7 +42,7 @@ final class Session {
         int number = note.number();
         switch (note.kind()) {
             case SUBMIT -> submit(number, JobSpec.read(note.fields()));
-            case PREPARE -> answerLater(number, () -> daemon.trainer.prepare(JobSpec.read(note.fields())));
+            case PREPARE -> answerLater(number, () -> daemon.prepare(JobSpec.read(note.fields())));
             case STATUS -> client.send(new Outcome(0, daemon.status()).toNote(number));
             case STOP -> daemon.endJobs(Outcome.failure("the daemon was stopped"));
             case CANCEL -> {

@@ -41,7 +41,10 @@ final class Trainer {
                     .filter(candidate -> !hopeless.contains(candidate))
                     .findFirst();
             hopeless.retainAll(cold);
-            if (kind.isEmpty()) return true;
+            if (kind.isEmpty()) {
+                rest();
+                return true;
+            }
             train(kind.get());
         }
         return false;
@@ -55,6 +58,7 @@ final class Trainer {
             for (int missing = program.ranks() - daemon.pool.spares(kind); missing > 0; missing--)
                 daemon.pool.startSpare(kind);
             while (!stopped
+                    && daemon.pool.spares(kind) >= program.ranks()
                     && !hopeless.contains(kind)
                     && daemon.pool.coldKinds(WARM_UPS).contains(kind)) train(kind);
             if (hopeless.contains(kind) || daemon.pool.spares(kind) < program.ranks()) {
@@ -63,6 +67,15 @@ final class Trainer {
             }
         }
         return Outcome.SUCCESS;
+    }
+
+    private void rest() {
+        training.lock();
+        try {
+            daemon.restIfNoJobRuns();
+        } finally {
+            training.unlock();
+        }
     }
 
     private void train(JvmKind kind) throws InterruptedException {
@@ -74,6 +87,7 @@ final class Trainer {
                 Thread.sleep(POLL);
                 return;
             }
+            daemon.driver.expectWork();
             String round = Integer.toString(
                     Math.min(daemon.pool.warmUps(pair.getFirst()), daemon.pool.warmUps(pair.getLast())));
             Program program = new Program(

@@ -167,7 +167,11 @@ final class Worker {
         log.trace(this, "->", note);
         switch (note.kind()) {
             case NEXT -> onNext();
-            case DONE -> report(finishRank());
+            case DONE -> {
+                Tenant finished = finishRank();
+                pool.onTidying(this);
+                report(finished);
+            }
             default -> {
                 Tenant current = record(note);
                 if (current != null) current.supervisor.reported(current.work.rank(), note);
