@@ -89,13 +89,17 @@ final class RunCommand {
         }
         options.addAll(part.jvmOptions());
         options.addAll(Settings.asJvmOptions(settings));
-        return new Program(
-                part.ranks(),
-                options,
-                classPath,
-                mainClass,
-                part.arguments(),
-                Environment.ofThisProcess(),
-                ProcFiles.own("cwd"));
+        try {
+            return new Program(
+                    part.ranks(),
+                    options,
+                    classPath,
+                    mainClass,
+                    part.arguments(),
+                    Environment.ofThisProcess(),
+                    ProcFiles.own("cwd"));
+        } catch (IllegalArgumentException tooLong) {
+            throw new UsageException(tooLong.getMessage() + ". Pass the data in a file");
+        }
     }
 }

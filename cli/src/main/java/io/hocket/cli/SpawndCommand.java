@@ -13,10 +13,10 @@ import io.hocket.spawnd.client.ProcFiles;
 import io.hocket.spawnd.client.Program;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ScopeType;
@@ -87,18 +87,21 @@ final class SpawndCommand {
         void apply(Path socket, DaemonClient daemon) throws IOException;
     }
 
-    /// Returns the number of daemons.
+    /// Returns the number of daemons. One that does not answer as it should does not keep the others from their turn.
     private int forEachDaemon(Action action) throws IOException {
         Settings.apply(settings);
         int running = 0;
+        List<String> problems = new ArrayList<>();
         for (Path socket : DaemonAddress.socketsIn(Daemons.userFolder())) {
-            Optional<DaemonClient> found = DaemonClient.connect(socket);
-            if (found.isEmpty()) continue;
-            running++;
-            try (DaemonClient daemon = found.get()) {
+            try (DaemonClient daemon = DaemonClient.connect(socket).orElse(null)) {
+                if (daemon == null) continue;
+                running++;
                 action.apply(socket, daemon);
+            } catch (IOException e) {
+                problems.add(String.valueOf(e.getMessage()));
             }
         }
+        if (!problems.isEmpty()) throw new IOException(String.join("\n", problems));
         if (running == 0) System.out.println("no daemon is running");
         return running;
     }
