@@ -49,6 +49,7 @@ public final class Jobs {
             System.getProperty("java.home")));
     private Path folder = ROOT;
     private String stdin = "";
+    private boolean fresh;
     private Duration timeout = Duration.ofSeconds(90);
 
     private Jobs(List<String> head, List<String> tail) {
@@ -89,6 +90,12 @@ public final class Jobs {
         return this;
     }
 
+    /// Chooses between `--fresh` and the daemon, for a command that has the word `run`.
+    public Jobs fresh(boolean newJvms) {
+        fresh = newJvms;
+        return this;
+    }
+
     public Jobs env(String name, String value) {
         environment.put(name, value);
         return this;
@@ -122,6 +129,7 @@ public final class Jobs {
     public RunningJob start() {
         List<String> command = new ArrayList<>(head);
         command.addAll(tail);
+        if (fresh) command.add(command.indexOf("run") + 1, "--fresh");
         ProcessBuilder builder = new ProcessBuilder(command).directory(folder.toFile());
         builder.environment().putAll(environment);
         return new RunningJob(builder, timeout);

@@ -17,7 +17,7 @@ import java.util.function.BooleanSupplier;
 
 /// A command that [Jobs] started. Closing it kills whatever of it still runs.
 public final class RunningJob implements AutoCloseable {
-    private static final Duration POLL = Duration.ofMillis(20);
+    private static final Duration POLL = Duration.ofMillis(5);
 
     private final Path stdout;
     private final Path stderr;
@@ -44,7 +44,7 @@ public final class RunningJob implements AutoCloseable {
         return process.toHandle();
     }
 
-    /// Returns the processes below the launcher: the ranks, and their children.
+    /// Returns the processes below the launcher. The ranks are among them only under `--fresh`.
     public List<ProcessHandle> descendants() {
         List<ProcessHandle> descendants = process.descendants().toList();
         seen.addAll(descendants);
@@ -80,6 +80,20 @@ public final class RunningJob implements AutoCloseable {
         });
         descendants();
         return linesStarting(prefix);
+    }
+
+    /// Waits until `count` lines of standard output are `prefix` and a process id, and returns those processes.
+    public List<ProcessHandle> awaitProcesses(String prefix, int count) {
+        return awaitLines(prefix, count).stream()
+                .map(line -> ProcessHandle.of(
+                                Long.parseLong(line.substring(prefix.length()).strip()))
+                        .orElseThrow())
+                .toList();
+    }
+
+    /// Waits until none of `processes` runs, within the command's timeout.
+    public void awaitEndOf(List<ProcessHandle> processes) {
+        awaitThat(processes + " to end", () -> processes.stream().noneMatch(RunningJob::isRunning));
     }
 
     /// Waits for the command to end.

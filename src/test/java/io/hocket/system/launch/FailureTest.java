@@ -54,12 +54,15 @@ class FailureTest {
         Scripted.job("", "sleep=500 " + WAITER).run().assertFailure(1, "rank 0 (pid ", "while rank 1 waits");
     }
 
-    @Test
-    void aKilledRankIsNamedWithItsSignal() {
-        try (RunningJob job = Scripted.job(WAITER, "join ready hang").start()) {
-            long pid = Long.parseLong(job.awaitLines("ready ", 1).getFirst().substring("ready ".length()));
-            ProcessHandle.of(pid).orElseThrow().destroyForcibly();
-            job.await().assertFailure(137, "hocket: ", "rank 1 (pid " + pid + ") was killed by signal 9 (SIGKILL)");
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aKilledRankIsNamedWithItsSignal(boolean fresh) {
+        try (RunningJob job =
+                Scripted.job(WAITER, "join ready hang").fresh(fresh).start()) {
+            ProcessHandle rank = job.awaitProcesses("ready", 1).getFirst();
+            rank.destroyForcibly();
+            job.await()
+                    .assertFailure(137, "hocket: ", "rank 1 (pid " + rank.pid() + ") was killed by signal 9 (SIGKILL)");
         }
     }
 
@@ -78,15 +81,16 @@ class FailureTest {
         Scripted.job("join blame=1 hang", "join leave").run().assertFailure(1, "rank 0 (pid ", "lost a peer");
     }
 
-    @Test
-    void manyThrowersGiveOneTrace() {
-        Jobs.run(4, Scripted.class, "join", "fail=boom").assertFailure(1, "hocket: ", "boom");
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void manyThrowersGiveOneTrace(boolean fresh) {
+        Jobs.of(4, Scripted.class, "join", "fail=boom").fresh(fresh).run().assertFailure(1, "hocket: ", "boom");
     }
 
     @Test
     void aHugeMessageIsCutInTheMiddle() {
         JobResult result = Scripted.job("throw=" + "é".repeat(50_000)).run();
-        result.assertFailure(1, "left out", "RankMain.main");
+        result.assertFailure(1, "left out", "MainMethod.call");
         assertThat(result.stderr().length()).isLessThan(40_000);
     }
 

@@ -3,6 +3,7 @@ package io.hocket.system.launch;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.management.OperatingSystemMXBean;
+import io.hocket.spawnd.Folders;
 import io.hocket.system.JobResult;
 import io.hocket.system.Jobs;
 import io.hocket.system.RunningJob;
@@ -18,18 +19,32 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class LifetimeTest {
     @TempDir
     Path temp;
 
-    private Jobs job(int ranks, String... steps) {
-        return Jobs.of(ranks, Scripted.class, steps).options("-Dhocket.tmp=" + temp);
+    /// A `--fresh` job keeps its files in [#temp].
+    private Jobs inMode(boolean fresh, Jobs command) {
+        return fresh ? command.fresh(true).env("HOCKET_TMP", temp.toString()) : command;
     }
 
+    private Jobs job(boolean fresh, int ranks, String... steps) {
+        return inMode(fresh, Jobs.of(ranks, Scripted.class, steps));
+    }
+
+    /// A terminal signals a whole process group, which holds the ranks only under `--fresh`.
     @ParameterizedTest
-    @CsvSource({"INT, 130, false", "INT, 130, true", "TERM, 143, false", "HUP, 129, true"})
-    void aSignalEndsEverythingQuietly(String signal, int status, boolean wholeGroup) {
+    @CsvSource({
+        "INT, 130, false, false",
+        "TERM, 143, false, false",
+        "HUP, 129, false, false",
+        "INT, 130, true, true",
+        "TERM, 143, true, false",
+        "HUP, 129, true, true"
+    })
+    void aSignalEndsEverythingQuietly(String signal, int status, boolean fresh, boolean wholeGroup) {
         // A shell's background job and nohup both pass on ignored signals, which a JVM leaves ignored.
         Jobs command = Jobs.command(
                 "env",
@@ -38,7 +53,6 @@ class LifetimeTest {
                 "run",
                 "-n",
                 "2",
-                "-Dhocket.tmp=" + temp,
                 "-cp",
                 Jobs.classPathOf(Scripted.class),
                 Scripted.class.getName(),
@@ -46,9 +60,8 @@ class LifetimeTest {
                 "join",
                 "ready",
                 "hang");
-        try (RunningJob job = command.start()) {
-            job.awaitLines("ready", 2);
-            List<ProcessHandle> ranks = job.descendants();
+        try (RunningJob job = inMode(fresh, command).start()) {
+            List<ProcessHandle> ranks = job.awaitProcesses("ready", 2);
             List<ProcessHandle> targets = new ArrayList<>(wholeGroup ? ranks : List.of());
             targets.add(job.launcher());
             job.signal(signal, targets);
@@ -62,39 +75,38 @@ class LifetimeTest {
 
     @Test
     void stuckRanksAndTheirChildrenAreKilled() {
-        try (RunningJob job = job(2, "stuck-hook", "child", "ready", "hang").start()) {
-            job.awaitLines("ready", 2);
-            List<ProcessHandle> all = job.descendants();
-            job.signal("STOP", job.launcher().children().limit(1).toList());
+        try (RunningJob job =
+                job(false, 2, "stuck-hook", "child", "ready", "hang").start()) {
+            List<ProcessHandle> all = new ArrayList<>(job.awaitProcesses("ready", 2));
+            all.addAll(job.awaitProcesses("child", 2));
+            job.signal("STOP", all.subList(0, 1));
             job.launcher().destroy();
             job.await().assertFailure(143);
             assertThat(all).hasSize(4);
-            job.awaitThat("all to end", () -> all.stream().noneMatch(RunningJob::isRunning));
+            job.awaitEndOf(all);
         }
     }
 
     @Test
-    void ranksOutliveAKilledLauncherOnlyBrieflyAndTheNextJobSweeps() {
-        try (RunningJob job = job(2, "stuck-hook", "ready", "hang").start()) {
-            job.awaitLines("ready", 2);
-            List<ProcessHandle> ranks = job.descendants();
+    void freshRanksOutliveAKilledLauncherOnlyBrieflyAndTheNextJobSweeps() {
+        try (RunningJob job = job(true, 2, "stuck-hook", "ready", "hang").start()) {
+            List<ProcessHandle> ranks = job.awaitProcesses("ready", 2);
             job.launcher().destroyForcibly();
-            job.awaitThat("the ranks to end", () -> ranks.stream().noneMatch(RunningJob::isRunning));
+            job.awaitEndOf(ranks);
         }
         assertThat(temp).isNotEmptyDirectory();
-        job(1).run().assertSuccess();
+        job(true, 1).run().assertSuccess();
         assertThat(temp).isEmptyDirectory();
     }
 
     @Test
-    void aLiveJobsFolderIsPrivateAndIsNotSwept() throws IOException {
-        try (RunningJob job = job(1, "ready", "read").start()) {
+    void aLiveFreshJobsFolderIsPrivateAndIsNotSwept() throws IOException {
+        try (RunningJob job = job(true, 1, "ready", "read").start()) {
             job.awaitLines("ready", 1);
-            job(1).run().assertSuccess();
-            Path[] folders =
-                    List.of(temp.toFile().list()).stream().map(temp::resolve).toArray(Path[]::new);
+            job(true, 1).run().assertSuccess();
+            List<Path> folders = Folders.list(temp);
             assertThat(folders).hasSize(1);
-            assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(folders[0])))
+            assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(folders.getFirst())))
                     .isEqualTo("rwx------");
             job.endInput("");
             job.await().assertSuccess();
@@ -102,16 +114,17 @@ class LifetimeTest {
         assertThat(temp).isEmptyDirectory();
     }
 
-    @Test
-    void aRanksChildDoesNotHoldUpTheEnd() {
-        JobResult result = job(1, "child", "sleep=200").run();
-        ProcessHandle child = ProcessHandle.of(
-                        Long.parseLong(result.stdout().strip().substring("child ".length())))
-                .orElseThrow();
-        boolean outlived = RunningJob.isRunning(child);
-        child.destroyForcibly();
-        result.assertSuccess();
-        assertThat(outlived).isTrue();
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aRanksChildDoesNotHoldUpTheEnd(boolean fresh) {
+        try (RunningJob job = job(fresh, 1, "child", "sleep=200").start()) {
+            ProcessHandle child = job.awaitProcesses("child", 1).getFirst();
+            JobResult result = job.await();
+            boolean outlived = RunningJob.isRunning(child);
+            child.destroyForcibly();
+            result.assertSuccess();
+            assertThat(outlived).isTrue();
+        }
     }
 
     @Test
@@ -136,10 +149,13 @@ class LifetimeTest {
         assertThat(lone.run().assertSuccess().lines()).containsExactly("0/1");
     }
 
+    /// With `--fresh`, because the shared daemon would keep these workers, and warm them up during other tests.
     @Test
     void sixtyFourRanksRunAndTheirHeapsFitTheHost() {
-        List<String> lines =
-                job(64, "join", "name", "heap", "leave").run().assertSuccess().lines();
+        List<String> lines = job(true, 64, "join", "name", "heap", "leave")
+                .run()
+                .assertSuccess()
+                .lines();
         assertThat(lines)
                 .containsAll(
                         IntStream.range(0, 64).mapToObj(rank -> rank + "/64").toList());
@@ -152,9 +168,9 @@ class LifetimeTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"-XX:MaxRAM=24g, 8000, 12288", "-XX:MaxRAM=200m, 40, 100", "-Xmx100m, 90, 100"})
-    void twoRanksShareTheMemoryUnlessTheUserSaysOtherwise(String option, long minMiB, long maxMiB) {
-        assertThat(job(2, "heap").options(option).run().assertSuccess().lines())
+    @CsvSource({"-XX:MaxRAM=24g, 4700, 4920", "-XX:MaxRAM=200m, 36, 42", "-Xmx100m, 90, 100"})
+    void aRankOfASmallJobGetsAFifthOfTheMemoryUnlessTheUserSaysOtherwise(String option, long minMiB, long maxMiB) {
+        assertThat(job(true, 2, "heap").options(option).run().assertSuccess().lines())
                 .hasSize(2)
                 .allSatisfy(bytes -> assertThat(Long.parseLong(bytes) >> 20).isBetween(minMiB, maxMiB));
     }

@@ -2,6 +2,7 @@ package io.hocket.system.launch;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.hocket.spawnd.Folders;
 import io.hocket.system.JobResult;
 import io.hocket.system.Jobs;
 import io.hocket.system.RunningJob;
@@ -11,6 +12,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.spi.ToolProvider;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -20,8 +22,14 @@ import org.junit.jupiter.params.provider.ValueSource;
 class ProgramsTest {
     private static final String ECHO = "void main(String[] a) { for (String s : a) IO.println(s); }";
 
+    /// One working folder for all tests, so that they share workers.
     @TempDir
-    Path folder;
+    static Path folder;
+
+    @AfterEach
+    void emptyFolder() throws IOException {
+        for (Path entry : Folders.list(folder)) Folders.delete(entry);
+    }
 
     private String write(String name, String text) throws IOException {
         Path file = folder.resolve(name);
@@ -30,8 +38,13 @@ class ProgramsTest {
     }
 
     private Jobs hocket(String... arguments) {
-        return Jobs.hocket(arguments)
-                .in(folder)
+        return Jobs.hocket(arguments).in(folder);
+    }
+
+    /// Another cache means another daemon, so this goes without one.
+    private Jobs withOwnCache(String... arguments) {
+        return hocket(arguments)
+                .fresh(true)
                 .env("HOCKET_CACHE", folder.resolve(".cache").toString());
     }
 
@@ -62,7 +75,7 @@ class ProgramsTest {
     void argumentsArriveVerbatim() throws IOException {
         write("a b/Echo.java", ECHO);
         write("file", "expanded");
-        assertThat(output("run", "--fresh", "a b/Echo.java", "@file", "--help", "-n", "", "a 'b'", "*", "--", "$HOME"))
+        assertThat(output("run", "a b/Echo.java", "@file", "--help", "-n", "", "a 'b'", "*", "--", "$HOME"))
                 .containsExactly("@file", "--help", "-n", "", "a 'b'", "*", "--", "$HOME");
         assertThat(output("run", "--", "a b/Echo.java", ":", "x")).containsExactly(":", "x");
     }
@@ -87,21 +100,22 @@ class ProgramsTest {
                 write("src/app/Main.java", "package app; class Main { void main() { IO.println(util.Text.TEXT); } }");
         String sibling = "package util; public class Text { public static final String TEXT = \"%s\"; }";
         Path text = Path.of(write("src/util/Text.java", sibling.formatted("one")));
-        assertThat(output("run", "-n", "2", main)).containsExactly("one", "one");
+        assertThat(withOwnCache("run", "-n", "2", main).run().assertSuccess().lines())
+                .containsExactly("one", "one");
         Path classFile = compiled("Main").getFirst();
         var compiledAt = Files.getLastModifiedTime(classFile);
-        assertThat(output("run", main)).containsExactly("one");
+        assertThat(withOwnCache("run", main).run().assertSuccess().lines()).containsExactly("one");
         assertThat(compiled("Main")).containsExactly(classFile);
         assertThat(Files.getLastModifiedTime(classFile)).isEqualTo(compiledAt);
 
         var editedAt = Files.getLastModifiedTime(text);
         Files.setLastModifiedTime(Files.writeString(text, sibling.formatted("two")), editedAt);
-        assertThat(output("run", main)).containsExactly("two");
+        assertThat(withOwnCache("run", main).run().assertSuccess().lines()).containsExactly("two");
     }
 
     @Test
     void racingCommandsShareOneCacheEntry() throws IOException {
-        Jobs command = hocket("run", write("Echo.java", ECHO), "ok");
+        Jobs command = withOwnCache("run", write("Echo.java", ECHO), "ok");
         try (RunningJob a = command.start();
                 RunningJob b = command.start();
                 RunningJob c = command.start()) {

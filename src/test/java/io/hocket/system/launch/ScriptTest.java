@@ -26,7 +26,7 @@ class ScriptTest {
             sleep 0.2
             [ ! -e broken ] || { echo "syntax error"; exit 1; }
             mkdir -p core/target spawnd/target cli/target/classes
-            touch core/target/core.jar
+            touch core/target/core.jar spawnd/target/hocket-1.jar cli/target/hocket-cli-1.jar
             printf %s "$PWD/core/target/core.jar" | tee spawnd/target/rank.classpath >cli/target/command.classpath
             """;
 
@@ -40,7 +40,7 @@ class ScriptTest {
     void copyScripts() throws IOException {
         root = folder.resolve("a checkout");
         Files.createDirectories(root.resolve("scripts"));
-        for (String script : List.of("hocket", "check", "scripts/toolchain.sh", "scripts/build.sh")) {
+        for (String script : List.of("hocket", "check", "scripts/toolchain.sh", "scripts/build.sh", "scripts/aot.sh")) {
             Files.copy(Jobs.ROOT.resolve(script), root.resolve(script), StandardCopyOption.COPY_ATTRIBUTES);
         }
         for (String file : List.of("pom.xml", "cli/pom.xml", "core/pom.xml", "core/src/main/A.java")) {
@@ -49,7 +49,18 @@ class ScriptTest {
         link = Files.createSymbolicLink(folder.resolve("link"), root.resolve("hocket"));
         write(folder.resolve("bin/mvn"), MAVEN);
         for (String tool : List.of(
-                "bash", "cat", "dirname", "find", "flock", "mkdir", "readlink", "rm", "sleep", "tee", "touch")) {
+                "bash",
+                "cat",
+                "dirname",
+                "find",
+                "flock",
+                "mkdir",
+                "mktemp",
+                "readlink",
+                "rm",
+                "sleep",
+                "tee",
+                "touch")) {
             Files.createSymbolicLink(folder.resolve("bin").resolve(tool), onPath(tool));
         }
         for (String version : List.of("17.0.15", "25.0.1")) {
@@ -104,6 +115,18 @@ class ScriptTest {
         assertThat(buildsAfterACall()).isEqualTo(3);
         Files.delete(root.resolve("core/target/core.jar"));
         assertThat(buildsAfterACall()).isEqualTo(4);
+    }
+
+    @Test
+    void theAotCachesAreMadeOnceForEachBuild() throws IOException {
+        Path log = root.resolve("target/aot/log");
+        call(link).run().assertSuccess();
+        Files.delete(log);
+        call(link).run().assertSuccess();
+        assertThat(log).doesNotExist();
+        Files.delete(root.resolve("core/target/core.jar"));
+        call(link).run().assertSuccess();
+        assertThat(log).exists();
     }
 
     @Test

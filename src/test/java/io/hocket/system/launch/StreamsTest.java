@@ -15,6 +15,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class StreamsTest {
     @TempDir
@@ -38,9 +39,10 @@ class StreamsTest {
         }
     }
 
-    /// Runs a shell command in which `"$@"` is the job.
-    private JobResult shell(String command, int ranks, Class<?> main, String arguments) {
-        String job = "set -- \"$1\" run -Xmx64m -n " + ranks + " -cp \"$2\" \"$3\" " + arguments;
+    /// Runs a shell command in which `"$@"` is the job, and `$FOLDER` is [#folder].
+    private JobResult shell(boolean fresh, String command, int ranks, Class<?> main, String arguments) {
+        String job = "mode=" + (fresh ? "--fresh" : "") + "; set -- \"$1\" run $mode -n " + ranks
+                + " -cp \"$2\" \"$3\" " + arguments;
         return Jobs.command(
                         "bash",
                         "-o",
@@ -51,14 +53,20 @@ class StreamsTest {
                         Jobs.SCRIPT.toString(),
                         Jobs.classPathOf(main),
                         main.getName())
-                .in(folder)
+                .env("FOLDER", folder.toString())
                 .run();
     }
 
     @ParameterizedTest
-    @CsvSource({"2000, 1, ''", "2000, 1, 2>&1", "4, 20000, ''", "4, 20000, 2>&1 | cat"})
-    void linesNeverMix(int lines, int repeats, String redirection) {
-        JobResult result = shell("\"$@\" " + redirection, 4, Chatter.class, lines + " " + repeats);
+    @CsvSource({
+        "2000, 1, '', false",
+        "2000, 1, 2>&1, false",
+        "4, 20000, '', false",
+        "4, 20000, 2>&1 | cat, false",
+        "2000, 1, 2>&1, true"
+    })
+    void linesNeverMix(int lines, int repeats, String redirection, boolean fresh) {
+        JobResult result = shell(fresh, "\"$@\" " + redirection, 4, Chatter.class, lines + " " + repeats);
         assertThat(result.status()).isZero();
         List<String> all = (result.stdout() + result.stderr()).lines().toList();
         assertThat(all.size()).isEqualTo(4 * lines);
@@ -82,19 +90,35 @@ class StreamsTest {
         assertThat(result).isEqualTo(new JobResult(0, "out\nout\nout", "err\nerr\nerr"));
     }
 
-    @Test
-    void bytesPassUnchanged() throws IOException {
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void bytesPassUnchanged(boolean fresh) throws IOException {
         byte[] bytes = new byte[3_000_001];
         new Random(1).nextBytes(bytes);
         Files.write(folder.resolve("in"), bytes);
-        shell("\"$@\" <in >out", 2, Copy.class, "").assertSuccess();
+        shell(fresh, "\"$@\" <$FOLDER/in >$FOLDER/out", 2, Copy.class, "").assertSuccess();
         assertThat(Files.mismatch(folder.resolve("in"), folder.resolve("out"))).isEqualTo(-1);
     }
 
     @Test
+    void inputIsReadFromWhereTheShellLeftIt() throws IOException {
+        Files.writeString(folder.resolve("in"), "first\nsecond\n");
+        JobResult result = shell(false, "{ read -r; \"$@\"; } <$FOLDER/in", 1, Copy.class, "");
+        assertThat(result.assertSuccess().lines()).containsExactly("second");
+    }
+
+    @Test
+    void aNamedPipeIsReadAfterItsWriterHasGone() {
+        JobResult result =
+                shell(false, "p=$FOLDER/pipe; mkfifo $p; echo text >$p & exec <$p; wait; \"$@\"", 1, Copy.class, "");
+        assertThat(result.assertSuccess().lines()).containsExactly("text");
+    }
+
+    /// With `--fresh`, so that the small heap is that of the JVM which cuts the output into lines.
+    @Test
     void anEndlessLineTakesBoundedMemory() {
         JobResult result =
-                shell("head -c 200000000 /dev/zero | JDK_JAVA_OPTIONS=-Xmx64m \"$@\" | wc -c", 1, Copy.class, "");
+                shell(true, "head -c 200000000 /dev/zero | JDK_JAVA_OPTIONS=-Xmx64m \"$@\" | wc -c", 1, Copy.class, "");
         assertThat(result.status()).isZero();
         assertThat(result.lines()).containsExactly("200000000");
     }
@@ -119,14 +143,17 @@ class StreamsTest {
         }
     }
 
-    @Test
-    void aClosedOutputEndsTheJob() {
-        JobResult result = shell("\"$@\" 2>/dev/null | head -n 3", 2, Chatter.class, Long.MAX_VALUE + " 1");
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aClosedOutputEndsTheJob(boolean fresh) {
+        JobResult result = shell(fresh, "\"$@\" 2>/dev/null | head -n 3", 2, Chatter.class, Long.MAX_VALUE + " 1");
         assertThat(result.assertFailure(141).lines()).hasSize(3);
     }
 
-    @Test
-    void outputThatCannotBeWrittenIsAnError() {
-        shell("\"$@\" >/dev/full", 1, Scripted.class, "print=lost").assertFailure(1, "cannot write the job's output");
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void outputThatCannotBeWrittenIsAnError(boolean fresh) {
+        shell(fresh, "\"$@\" >/dev/full", 1, Scripted.class, "print=lost")
+                .assertFailure(1, "cannot write the job's output");
     }
 }

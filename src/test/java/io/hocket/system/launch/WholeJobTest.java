@@ -18,7 +18,6 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /// The launcher together with the runtime, on ranks that really talk.
 class WholeJobTest {
@@ -49,7 +48,7 @@ class WholeJobTest {
         static void main() {
             Hocket.run(world -> {
                 world.barrier();
-                System.out.println("ready");
+                System.out.println("ready " + ProcessHandle.current().pid());
                 System.in.readAllBytes();
                 world.barrier();
             });
@@ -83,13 +82,21 @@ class WholeJobTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"success", "kill a rank", "terminate", "kill everything"})
-    void noPortIsBoundAndNoSharedMemoryIsLeft(String ending) throws IOException {
+    @CsvSource({
+        "success, false",
+        "kill a rank, false",
+        "terminate, false",
+        "kill everything, false",
+        "success, true",
+        "kill everything, true"
+    })
+    void noPortIsBoundAndNoSharedMemoryIsLeft(String ending, boolean fresh) throws IOException {
         List<String> before = sharedMemoryFiles();
-        try (RunningJob job = Jobs.of(3, WaitsForInput.class).start()) {
-            job.awaitLines("ready", 3);
-            List<ProcessHandle> all = new ArrayList<>(job.descendants());
-            all.add(job.launcher());
+        try (RunningJob job = Jobs.of(3, WaitsForInput.class).fresh(fresh).start()) {
+            List<ProcessHandle> ranks = job.awaitProcesses("ready", 3);
+            ProcessHandle daemon = ranks.getFirst().parent().orElseThrow(); // Under --fresh, the launcher.
+            List<ProcessHandle> all = new ArrayList<>(ranks);
+            all.addAll(List.of(daemon, job.launcher()));
             for (ProcessHandle process : all) {
                 assertThat(socketsOf(process)).isNotEmpty().noneMatch(networkSockets()::contains);
             }
@@ -100,7 +107,7 @@ class WholeJobTest {
                 default -> all.reversed().forEach(ProcessHandle::destroyForcibly);
             }
             assertThat(job.await().status() == 0).isEqualTo(ending.equals("success"));
-            job.awaitThat("all to end", () -> all.stream().noneMatch(RunningJob::isRunning));
+            if (fresh || !ending.equals("success")) job.awaitEndOf(ranks);
         }
         assertThat(sharedMemoryFiles()).isSubsetOf(before);
     }
