@@ -23,7 +23,7 @@ class BenchTest {
                 .toArray(String[]::new);
         JobResult result = Jobs.hocket(words).timeout(Duration.ofMinutes(5)).run();
         assertThat(result.status()).as("the status of %s", result).isZero();
-        assertThat(result.stderr()).contains("done (1 of");
+        assertThat(result.stderr()).contains(" done");
         assertThat(result.lines())
                 .allSatisfy(
                         line -> assertThat(line).hasSameSizeAs(result.lines().getFirst()));
@@ -34,7 +34,7 @@ class BenchTest {
     void everyCaseRunsWithoutAPeer() {
         List<String> trials = List.of(
                 "pingpong:13", "stream:8", "barrier:0", "bcast:70000", "allreduce:8", "allgather:9", "alltoall:9");
-        List<String> table = table("--no-peer -n 3 --touch " + String.join(" ", trials));
+        List<String> table = table("--fresh --no-peer -n 3 --touch " + String.join(" ", trials));
         assertThat(table.getFirst()).isEqualTo("case bytes ranks hocket ns");
         assertThat(table.subList(1, table.size()))
                 .zipSatisfy(trials, (row, trial) -> assertThat(row).matches(trial.replace(':', ' ') + " 3 " + TIME));
@@ -48,7 +48,7 @@ class BenchTest {
                 printf 'pingpong\\t8\\t2\\t123456\\tmock-mpi\\n'
                 """);
         Files.setPosixFilePermissions(peer, PosixFilePermissions.fromString("rwx------"));
-        List<String> table = table("--memory shared pingpong:8 barrier --peer", peer.toString());
+        List<String> table = table("--fresh --memory shared pingpong:8 barrier --peer", peer.toString());
         assertThat(folder.resolve("a peer.arguments")).hasContent("2 pingpong:8 barrier:0");
         assertThat(table).hasSize(3).startsWith("case bytes ranks hocket ns peer ns peer peer/hocket");
         assertThat(table.get(1)).matches("pingpong 8 2 " + TIME + " 123456 mock-mpi \\d+\\.\\d\\dx");
@@ -65,7 +65,7 @@ class BenchTest {
                         .status()
                 == 0;
         String peer = "( " + TIME + " \\S+ \\d+\\.\\d\\dx)" + (installed ? "" : "?");
-        assertThat(table("--touch allreduce:1024"))
+        assertThat(table("--fresh --touch allreduce:1024"))
                 .hasSize(2)
                 .last()
                 .asString()
@@ -73,8 +73,21 @@ class BenchTest {
     }
 
     @Test
-    void percentilesRise() {
-        List<String> table = table("--percentiles --memory native");
+    void startUpCasesStandBesideThePeersSpawnAndHello(@TempDir Path folder) throws IOException {
+        Path peer = Files.writeString(folder.resolve("peer"), """
+                #!/bin/sh
+                printf '%s\\t0\\t%s\\t123456\\tmock-mpi\\n' "$2" "$1"
+                """);
+        Files.setPosixFilePermissions(peer, PosixFilePermissions.fromString("rwx------"));
+
+        List<String> table = table("--start 1 --peer", peer.toString());
+
+        assertThat(table).filteredOn(row -> row.matches("(spawn|hello)\\w* 0 [14] " + TIME + " 123456 mock-mpi .*x")).hasSize(6);
+        assertThat(table).filteredOn(row -> row.matches("message_\\w+ 0 2 " + TIME + " - - -")).hasSize(2);
+    }
+
+    @Test void percentilesRise() {
+        List<String> table = table("--fresh --percentiles --memory native");
         assertThat(table).hasSize(3).startsWith("pingpong ns bytes samples p50 p90 p99 p99.9 p99.99 max");
         assertThat(table.get(1)).matches("one-way 8 \\d+( " + TIME + "){6}");
         assertThat(table.get(2)).matches("round-trip 8 \\d+( " + TIME + "){6}");
@@ -106,7 +119,8 @@ class BenchTest {
         assertRefused("--memory disk", "'disk'");
         assertRefused("--percentiles bcast", "not bcast");
         assertRefused("--peer no-such-script", "no-such-script is not an executable file");
-        assertRefused("--touch --jmh", "only JMH's own");
+        assertRefused("--start --touch", "no case or option");
+assertRefused("--touch --jmh", "only JMH's own");
     }
 
     private static void assertRefused(String arguments, String message) {

@@ -1,5 +1,8 @@
 package io.hocket.bench;
 
+import java.util.function.Consumer;
+import java.util.Map;
+
 import io.hocket.HocketException;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -52,8 +55,18 @@ public final class BenchCommand implements Callable<Integer> {
     @Option(names = "--percentiles", description = "Print Hocket's pingpong latency percentiles, up to 99.99.")
     private boolean percentiles;
 
+    @Option(names = "--fresh", description = "Use new JVMs, instead of waiting for warm workers.")
+    private boolean fresh;
+
     @Option(
-            names = "--jmh",
+            names = "--start",
+            arity = "0..1",
+            fallbackValue = "10000",
+            paramLabel = "SPAWNS",
+            description = "Time spawning, the run command and a job's first messages. Default: 10000 spawns.")
+    private @Nullable Integer spawns;
+
+    @Option( names = "--jmh",
             arity = "0..*",
             paramLabel = "JMH_ARG",
             parameterConsumer = RemainingArguments.class,
@@ -76,14 +89,14 @@ public final class BenchCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException, InterruptedException {
         if (jmhArguments != null) return runJmh(jmhArguments);
-        List<Trial> trials;
-        try {
+        if (spawns != null) return timeStartUp(spawns);
+List<Trial> trials; try {
             trials = checkedTrials();
         } catch (IllegalArgumentException e) {
             throw new ParameterException(spec.commandLine(), e.getMessage(), e);
         }
         List<String> rows = new ArrayList<>();
-        int status = Subprocess.readLines(rankCommand(trials), line -> {
+        int status = runRanks(trials, line -> {
             if (line.indexOf('\t') < 0) { // Not a row: a JVM logs to standard output.
                 report(line);
                 return;
@@ -117,45 +130,70 @@ public final class BenchCommand implements Callable<Integer> {
         return trials;
     }
 
-    private List<String> rankCommand(List<Trial> trials) {
-        List<String> command = new ArrayList<>(List.of(hocket().toString(), "run", "-n", Integer.toString(ranks)));
+    private int runRanks(List<Trial> trials, Consumer<String> reader) throws IOException, InterruptedException {
+        List<String> command = new ArrayList<>(List.of("run", "-n", Integer.toString(ranks)));
+        if (fresh) command.add("--fresh");
         command.addAll(List.of("-cp", classPath(), BenchRank.class.getName()));
         command.addAll(BenchRank.arguments(memory, touch, percentiles, trials));
-        return command;
+        try (PrivateDaemon daemon = new PrivateDaemon(hocket())) {
+            if (!fresh) {
+                report("hocket: warming workers");
+                daemon.warm(ranks);
+            }
+            return daemon.call(command, reader);
+        }
+    }
+
+    private int timeStartUp(int count) throws IOException, InterruptedException {
+        if (count < 1 || !cases.isEmpty() || hasOptionOtherThan("--start", "--peer", "--no-peer")) {
+            throw new ParameterException(spec.commandLine(), "--start takes a number of spawns from 1, and no case or option but --peer or --no-peer");
+        }
+        List<Timing> own;
+        try (PrivateDaemon daemon = new PrivateDaemon(hocket())) {
+            own = new StartUp(daemon, this::report).measure(count);
+        }
+        List<Timing> peers = new ArrayList<>();
+        int status = runPeers(List.of("1", "spawn"), peers);
+        if (status == 0) status = runPeers(List.of(Integer.toString(StartUp.HELLO_RANKS), "hello"), peers);
+        print(Timing.table(own, peers));
+        return status;
+    }
+
+    private boolean hasOptionOtherThan(String... allowed) {
+        return spec.commandLine().getParseResult().matchedOptions().stream()
+                .anyMatch(option -> !List.of(allowed).contains(option.longestName()));
     }
 
     private int compare(List<Trial> trials, List<String> rows) throws IOException, InterruptedException {
         List<Timing> peers = new ArrayList<>();
-        int status = noPeer ? 0 : runPeers(trials, peers);
+        List<String> arguments = new ArrayList<>(touch ? List.of("--touch") : List.of());
+        arguments.add(Integer.toString(ranks));
+        trials.forEach(trial -> arguments.add(trial.toString()));
+        int status = runPeers(arguments, peers);
         print(Timing.table(
                 rows.stream().flatMap(row -> Timing.parse(row).stream()).toList(), peers));
         return status;
     }
 
-    private int runPeers(List<Trial> trials, List<Timing> results) throws IOException, InterruptedException {
+    private int runPeers(List<String> arguments, List<Timing> results) throws IOException, InterruptedException {
+if (noPeer) return 0;
         Path script =
                 peerScript != null ? peerScript : hocket().toRealPath().resolveSibling("bench/peers/fastest-peer");
         List<String> command = new ArrayList<>(List.of(script.toAbsolutePath().toString()));
-        if (touch) command.add("--touch");
-        command.add(Integer.toString(ranks));
-        trials.forEach(trial -> command.add(trial.toString()));
-        int status = Subprocess.readLines(
-                command, line -> Timing.parse(line).ifPresentOrElse(results::add, () -> report(line)));
+        command.addAll(arguments);
+int status = Subprocess.readLines(command, Map.of(), line -> Timing.parse(line).ifPresentOrElse(results::add, () -> report(line)));
         if (status != 0) report("%s failed with status %d; --no-peer times Hocket alone".formatted(script, status));
         return status;
     }
 
     private int runJmh(List<String> arguments) throws IOException, InterruptedException {
-        var parsed = spec.commandLine().getParseResult();
-        if (!cases.isEmpty()
-                || parsed.matchedOptions().stream()
-                        .anyMatch(o -> !o.longestName().equals("--jmh"))) {
+        if (!cases.isEmpty() || hasOptionOtherThan("--jmh")) {
             throw new ParameterException(spec.commandLine(), "--jmh takes no case or other option, only JMH's own");
         }
         List<String> command = new ArrayList<>(List.of(hocket().toString(), "java", "-cp", classPath()));
         command.add("org.openjdk.jmh.Main");
         command.addAll(arguments);
-        return Subprocess.readLines(command, line -> print(line + "\n"));
+        return Subprocess.readLines(command, Map.of(), line -> print(line + "\n"));
     }
 
     private static Path hocket() {

@@ -1,5 +1,7 @@
 package io.hocket.bench;
 
+import java.util.Map;
+
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
@@ -11,9 +13,10 @@ final class Subprocess {
     private Subprocess() {}
 
     /// Gives each line of the command's output to `reader`, and returns its exit status.
-    static int readLines(List<String> command, Consumer<String> reader) throws IOException, InterruptedException {
-        Process process =
-                new ProcessBuilder(command).redirectError(Redirect.INHERIT).start();
+    static int readLines(List<String> command, Map<String, String> environment, Consumer<String> reader) throws IOException, InterruptedException {
+        ProcessBuilder builder = new ProcessBuilder(command).redirectError(Redirect.INHERIT);
+        builder.environment().putAll(environment);
+        Process process = builder.start();
         Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(process)));
         process.getOutputStream().close();
         try (BufferedReader output = process.inputReader()) {

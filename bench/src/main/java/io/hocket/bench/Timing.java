@@ -9,7 +9,7 @@ import java.util.regex.Pattern;
 
 /// One row of `fastest-peer`'s output. Hocket's ranks report in the same form.
 ///
-/// @param name the case
+/// @param name the case, and after an underscore, which of Hocket's ways to do it
 /// @param bytes its size
 /// @param ranks the size of the job
 /// @param nanoseconds the time of one operation
@@ -18,7 +18,11 @@ record Timing(String name, String bytes, String ranks, double nanoseconds, Strin
     private static final Pattern ROW = Pattern.compile("(\\w+)\t(\\d+)\t(\\d+)\t(\\d+(?:\\.\\d+)?)\t(.+)");
 
     static String row(Trial trial, int ranks, double nanoseconds) {
-        return String.format(Locale.ROOT, "%s\t%d\t%d\t%.2f\thocket", trial.kind(), trial.bytes(), ranks, nanoseconds);
+        return new Timing(trial.kind().toString(), Integer.toString(trial.bytes()), Integer.toString(ranks), nanoseconds, "hocket").row();
+    }
+
+    String row() {
+        return String.format(Locale.ROOT, "%s\t%s\t%s\t%.2f\t%s", name, bytes, ranks, nanoseconds, library);
     }
 
     static Optional<Timing> parse(String line) {
@@ -44,7 +48,7 @@ record Timing(String name, String bytes, String ranks, double nanoseconds, Strin
 
     private List<String> comparedWith(List<Timing> peers) {
         for (Timing peer : peers) {
-            if (peer.name.equals(name) && peer.bytes.equals(bytes) && peer.ranks.equals(ranks)) {
+            if (peer.name.equals(name.split("_", 2)[0]) && peer.bytes.equals(bytes) && peer.ranks.equals(ranks)) {
                 String ratio = String.format(Locale.ROOT, "%.2fx", peer.nanoseconds / nanoseconds);
                 return List.of(Table.nanoseconds(peer.nanoseconds), peer.library, ratio);
             }
