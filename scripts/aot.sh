@@ -19,7 +19,7 @@ choose_aot_options() {
     aot_options=()
     [[ " $* " != *" --fresh "* ]] || cache=$AOT_FOLDER/fresh.aot
     if [[ ${1:-} == run && -r $cache ]] && has_aot_caches; then
-        aot_options=("-XX:AOTCache=$cache" "-Xlog:aot*=off,cds*=off")
+        aot_options=("-XX:AOTCache=$cache" "-Xlog:aot*=off,cds*=off" -XX:+UnlockDiagnosticVMOptions -XX:ArchiveRelocationMode=0)
     fi
 }
 
@@ -34,9 +34,9 @@ make_aot_caches() {
     (
         set_command_jvm
         "${command_jvm[@]}" aot &
-        export HOCKET_TMP=$scratch HOCKET_CACHE=$scratch HOCKET_SPAWND_IDLE_WORKERS=0
+        export HOCKET_TMP=$scratch HOCKET_CACHE=$scratch
         "${command_jvm[@]}" run "$scratch/Hello.java" &&
-            record warm run "$scratch/Hello.java" &&
+            record warm run -n 1 "$scratch/Hello.java" &&
             record fresh run --fresh -n 2 "$scratch/Hello.java"
         set_command_jvm
         "${command_jvm[@]}" spawnd stop
@@ -47,6 +47,6 @@ make_aot_caches() {
 }
 
 record() {
-    set_command_jvm "-XX:AOTCacheOutput=$AOT_FOLDER/$1.aot"
+    set_command_jvm "-XX:AOTCacheOutput=$AOT_FOLDER/$1.aot" -XX:+UnlockDiagnosticVMOptions -XX:-AOTRecordTraining
     "${command_jvm[@]}" "${@:2}"
 }

@@ -1,5 +1,9 @@
 package io.hocket.cli;
 
+import io.hocket.runtime.launch.Daemons;
+import java.util.HashSet;
+import java.util.Set;
+
 import io.hocket.HocketException;
 import io.hocket.core.Component;
 import io.hocket.core.Configurable;
@@ -23,7 +27,8 @@ final class Settings {
 
     /// Puts `given` in force in this process, and checks every setting, whether from there or from the environment.
     static void apply(Map<String, String> given) {
-        List<Setting<?>> settings = all();
+        if (given.isEmpty() && !isAnyInEnvironment()) return; // Finding all settings opens every jar.
+List<Setting<?>> settings = all();
         List<String> names = settings.stream().map(Setting::name).toList();
         given.forEach((name, value) -> {
             if (!names.contains(name)) {
@@ -41,7 +46,20 @@ final class Settings {
         }
     }
 
+    /// Folders do not count, because any text will do for one.
+    private static boolean isAnyInEnvironment() {
+        Set<String> others = new HashSet<>(System.getenv().keySet());
+        others.remove("HOCKET_BUILD");
+        others.remove(Daemons.TMP.variable());
+        others.remove(Daemons.CACHE.variable());
+        for (String name : others) {
+            if (name.startsWith("HOCKET_")) return true;
+        }
+        return false;
+    }
+
     static List<String> asJvmOptions(Map<String, String> given) {
+        if (given.isEmpty()) return List.of();
         List<String> options = new ArrayList<>();
         for (Setting<?> setting : Configurable.allSettings()) {
             if (given.containsKey(setting.name())) options.add("-D" + setting.name() + "=" + given.get(setting.name()));

@@ -64,9 +64,14 @@ public final class AotTraining {
         }
     }
 
+    /// Method profiles are left out: a JVM compiles their methods as it starts, which doubles a short job's CPU time.
+    private static List<String> recording(Path cache) {
+        return List.of(JvmKind.TRAINING_OPTION + cache, "-XX:+UnlockDiagnosticVMOptions", "-XX:-AOTRecordTraining");
+    }
+
     private static JobSpec trainingJob(Path recorded, Path folder) {
         List<Program> ranks = new ArrayList<>();
-        for (List<String> options : List.of(List.of(JvmKind.TRAINING_OPTION + recorded), List.<String>of())) {
+        for (List<String> options : List.of(recording(recorded), List.<String>of())) {
             List<String> all = new ArrayList<>(options);
             all.add("-D" + Daemons.TMP.name() + "=" + Path.of(Daemons.TMP.get()).toAbsolutePath());
             ranks.add(new Program(

@@ -16,6 +16,7 @@ final class StagingPool {
     private final Layout layout;
     private final List<Staging> users = new ArrayList<>();
     private final int[] returned;
+    private int oldestReturned;
     private int returnedCount;
     private int neverUsed;
     private int capacity;
@@ -57,13 +58,21 @@ final class StagingPool {
             for (int i = 0; i < users.size(); i++) users.get(i).reclaim();
             if (held >= available()) return NONE;
         }
-        if (returnedCount > 0) return returned[--returnedCount];
+        if (neverUsed == capacity) return takeReturned();
         try {
             return reserveBlock();
         } catch (HocketException full) {
             capacity = neverUsed; // The pool makes do with what it has.
-            return NONE;
+            return returnedCount > 0 ? takeReturned() : NONE;
         }
+    }
+
+    /// The block that has been free the longest has left its last reader's cache, and is the quickest to overwrite.
+    private int takeReturned() {
+        int block = returned[oldestReturned];
+        oldestReturned = (oldestReturned + 1) % returned.length;
+        returnedCount--;
+        return block;
     }
 
     private int reserveBlock() {
@@ -72,7 +81,7 @@ final class StagingPool {
     }
 
     void give(int block) {
-        returned[returnedCount++] = block;
+        returned[(oldestReturned + returnedCount++) % returned.length] = block;
     }
 
     private int available() {
