@@ -62,8 +62,7 @@ public interface Intercomm extends Messages, AutoCloseable {
     Comm merge();
 
     /// Disconnects: waits until every rank of both groups has called this or has died. Messages that nobody has
-    /// received
-    /// are dropped, and receives that nothing has matched fail. May be repeated.
+    /// received are dropped, and receives that nothing has matched fail. May be repeated.
     ///
     /// @throws RankFailedException if a rank died and no call has said so yet; this is closed all the same
     @Override

@@ -29,6 +29,8 @@ public interface Request {
 
     /// Waits until a request has finished, and returns its index. Each request is reported once, so repeated calls
     /// go through them all; after that the result is -1. Call [#await] on it for its status or its failure.
+    ///
+    /// @throws HocketException if it would have to wait after this process has left its job
     static int awaitAny(Request... requests) {
         return Requests.awaitAny(requests);
     }

@@ -275,8 +275,8 @@ final class CallQueue implements Engine.Task {
                 checkNotBroken(call);
                 if (board.awaited() != awaited) return false;
                 if (!closed) throw Objects.requireNonNull(context.silence(awaited));
-                throw new HocketException(
-                        prefix(call) + " waits for rank " + awaited + ", which has closed the communicator");
+                checkNoneLost();
+                throw closedBy(awaited, call);
             }
         }
         wakeSleepers();
@@ -359,9 +359,22 @@ final class CallQueue implements Engine.Task {
     private void checkNotBroken(Call call) {
         int culprit = board.brokenBy();
         if (culprit == Board.NOBODY) return;
-        RankFailedException loss = context.loss();
-        if (loss != null) throw loss;
+        // The culprit may only have been the first to find that a rank has died or disconnected.
+        checkNoneLost();
+        for (int member = 0; member < size && context.isDynamic(); member++) {
+            if (member != culprit && board.hasClosed(member)) throw closedBy(member, call);
+        }
         throw new HocketException(prefix(call) + " failed, because rank " + culprit + " gave up on a collective");
+    }
+
+    private void checkNoneLost() {
+        RankFailedException loss = context.lossByNow();
+        if (loss != null) throw loss;
+    }
+
+    private HocketException closedBy(int member, Call call) {
+        return context.closedBy(
+                member, prefix(call) + " waits for rank " + member + ", which has closed the communicator");
     }
 
     /// Fails every call, here and on the other ranks, which may be waiting for this one's part.

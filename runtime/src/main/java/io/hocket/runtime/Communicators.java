@@ -1,6 +1,7 @@
 package io.hocket.runtime;
 
 import io.hocket.HocketException;
+import io.hocket.RankFailedException;
 import io.hocket.collectives.Board;
 import io.hocket.control.ControlGroup;
 import io.hocket.control.Tag;
@@ -183,7 +184,11 @@ final class Communicators {
         Context context = ends.get(Ends.COLLECTIVES);
         Messenger messenger = new Messenger(engine, context);
         for (int member = 1; member < context.size(); member++) {
-            if (!context.hasLost(member)) messenger.sendObject(message, member, AREA_TAG);
+            try {
+                if (!context.hasLost(member)) messenger.sendObject(message, member, AREA_TAG);
+            } catch (RankFailedException justNow) {
+                // The members that were told already have their communicator, so the rest must get theirs.
+            }
         }
     }
 

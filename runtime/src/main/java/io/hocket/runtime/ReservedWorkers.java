@@ -3,6 +3,7 @@ package io.hocket.runtime;
 import io.hocket.HocketException;
 import io.hocket.Intercomm;
 import io.hocket.Launch;
+import io.hocket.Op;
 import io.hocket.RankFailedException;
 import io.hocket.Subworld;
 import io.hocket.spawnd.client.Fields;
@@ -94,12 +95,10 @@ final class ReservedWorkers implements Subworld {
     private @Nullable Intercommunicator tryToRun(Program program) {
         Intercommunicator workers = workersFor(program);
         Ends ends = Ends.ofIntercomm(comm.ends.engine());
-        List<SubworldOffer> offers = List.of();
+        List<SubworldOffer> offers;
         try {
             if (comm.rank() == 0) order(workers, program);
-            offers = SubworldOffer.exchange(workers, false, "", ends, new Ends(ends.engine(), List.of()));
-        } catch (RankFailedException diedEarlier) {
-            // They are replaced below.
+            offers = offersOf(workers, ends);
         } catch (RuntimeException interrupted) {
             ends.close();
             dismiss();
@@ -120,7 +119,22 @@ final class ReservedWorkers implements Subworld {
                 .putText(program.mainClass())
                 .putTexts(program.arguments())
                 .toBytes();
-        for (int worker = 0; worker < size; worker++) workers.messenger().sendObject(order, worker, ORDER_TAG);
+        try {
+            for (int worker = 0; worker < size; worker++) workers.messenger().sendObject(order, worker, ORDER_TAG);
+        } catch (RankFailedException diedEarlier) {
+            // All parents find that out together, in the exchange of offers.
+        }
+    }
+
+    /// Returns no offers, to every parent, if any of them finds that a worker has died.
+    private List<SubworldOffer> offersOf(Intercommunicator workers, Ends ends) {
+        List<SubworldOffer> offers;
+        try {
+            offers = SubworldOffer.exchange(workers, false, "", ends, new Ends(ends.engine(), List.of()));
+        } catch (RankFailedException died) {
+            offers = List.of();
+        }
+        return comm.size() == 1 || comm.allReduce(offers.size(), Op.MIN) > 0 ? offers : List.of();
     }
 
     private void dismiss() {

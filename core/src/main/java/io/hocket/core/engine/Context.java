@@ -101,6 +101,22 @@ public final class Context {
         return null;
     }
 
+    /// Like [#loss], but looks first, because another rank may have acted on a death that this one has yet to notice.
+    /// It needs the engine's lock, and takes in frames.
+    public @Nullable RankFailedException lossByNow() {
+        engine.peers.noticeDeparturesAndDeaths();
+        return loss();
+    }
+
+    public boolean isDynamic() {
+        return dynamic;
+    }
+
+    /// Returns the failure of a call that needs a member that has closed. From a dynamic context that is a departure.
+    public HocketException closedBy(int member, String message) {
+        return dynamic ? new RankFailedException(peers[member].name, message) : new HocketException(message);
+    }
+
     /// Like [#loss], but null if a call has already failed for one.
     public @Nullable RankFailedException unreportedLoss() {
         for (Peer peer : peers) {

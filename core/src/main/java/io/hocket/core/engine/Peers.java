@@ -79,7 +79,14 @@ final class Peers {
 
     /// The launcher watches for the death of a rank of the world.
     void noticeDepartures() {
-        boolean checkForDeath = foreignCount > 0 && System.nanoTime() - lastDeathCheckNanos > DEATH_CHECK_NANOS;
+        notice(foreignCount > 0 && System.nanoTime() - lastDeathCheckNanos > DEATH_CHECK_NANOS);
+    }
+
+    void noticeDeparturesAndDeaths() {
+        notice(true);
+    }
+
+    private void notice(boolean checkForDeath) {
         if (checkForDeath) lastDeathCheckNanos = System.nanoTime();
         for (int i = 0; i < all.size(); i++) {
             Peer peer = all.get(i);

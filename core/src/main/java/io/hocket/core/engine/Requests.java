@@ -44,7 +44,7 @@ public final class Requests {
             if (pending == null) continue;
             AnyOf any = new AnyOf(pending.engine, requests);
             pending.engine.waiting.awaitStarted(any);
-            if (any.failure() != null) pending.engine.waiting.awaitStarted(pending); // It fails in the same way.
+            any.rethrowFailure(); // The engine has stopped, so no request will finish.
         }
         return index;
     }

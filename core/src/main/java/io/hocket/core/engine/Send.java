@@ -211,7 +211,10 @@ public final class Send extends Operation {
     }
 
     void onRefuse() {
-        if (!cancelling) lose(new HocketException(describe() + " failed, because that rank closed the communicator"));
+        if (!cancelling) {
+            lose(Objects.requireNonNull(context)
+                    .closedBy(destination, describe() + " failed, because that rank closed the communicator"));
+        }
         end(CANCELLED);
     }
 

@@ -14,8 +14,8 @@ import io.hocket.core.os.Linux;
 ///        264     closed     owner       setRelease          1 once the owner has closed the endpoint
 ///        272     arrivals   each peer   getAndAdd           how many entries were ever made in the directory
 ///        384     directory  each peer   compareAndSet       a long for each new ring that a peer sends here on: its
-///                                                           name, and its index in the peer's file. The owner clears
-/// it
+///                                                           name, and its index in the peer's file.
+///                                                           The owner clears it
 ///     ringsAt    rings      see Ring                        one for each peer that the owner sends to
 ///     stagingAt  staging    owner       the frame's slot    blocks for payloads that do not fit in a slot
 ///     heapAt     heap                                       shared spans and collective areas
