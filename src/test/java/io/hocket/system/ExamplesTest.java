@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.within;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Random;
 import java.util.SplittableRandom;
@@ -108,6 +109,21 @@ class ExamplesTest {
             assertThat(Arrays.copyOfRange(printed, 3 * k, 3 * k + 3)).containsExactly(cluster, within(1e-4));
             assertThat(cluster[0]).isCloseTo(5_000, within(100.0));
         }
+    }
+
+    @Test
+    void taskFarmRerunsTheTaskOfAKilledChild() {
+        BitSet composite = new BitSet();
+        for (int factor = 2; factor < 1000; factor++) {
+            for (int multiple = 2 * factor; multiple < 1_000_000; multiple += factor) composite.set(multiple);
+        }
+        JobResult result = launch("TaskFarm", 2);
+        assertThat(result.status()).as("the status of %s", result).isZero();
+        assertThat(result.lines())
+                .containsExactlyInAnyOrder(
+                        "task 3 lost its job, and runs again",
+                        (1_000_000 - 2 - composite.cardinality()) + " primes below 1000000");
+        assertThat(result.stderr()).containsOnlyOnce("spawned rank 1").contains("SIGKILL");
     }
 
     @Test
