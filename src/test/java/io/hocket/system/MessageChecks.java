@@ -3,8 +3,8 @@ package io.hocket.system;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.hocket.Comm;
 import io.hocket.HocketException;
+import io.hocket.Messages;
 import io.hocket.Span;
 import java.io.IOException;
 import java.lang.annotation.ElementType;
@@ -32,19 +32,19 @@ import org.junit.jupiter.api.io.TempDir;
 ///
 /// `-Dchecks=REGEX` picks checks, `-Dseed=N` repeats a seeded run, and `-DhangSeconds=N` sets how long a check may
 /// take before its ranks print their stacks and stop.
-abstract class MessageChecks {
+public abstract class MessageChecks {
     /// Marks a method that takes the world, and leaves no message behind.
     @Retention(RetentionPolicy.RUNTIME)
     @Target(ElementType.METHOD)
-    @interface Check {}
+    public @interface Check {}
 
-    static final int MIB = 1 << 20;
+    protected static final int MIB = 1 << 20;
     /// More longs than any eager limit or staging area holds.
-    static final int LARGE = 3 * MIB + 1;
+    protected static final int LARGE = 3 * MIB + 1;
     /// Counts of longs on each path that a message can take.
-    static final List<Integer> COUNTS = List.of(0, 1, 5, 129, 2_000, 40_000, LARGE);
+    protected static final List<Integer> COUNTS = List.of(0, 1, 5, 129, 2_000, 40_000, LARGE);
 
-    static final Span NOTHING = Span.of(new byte[0]);
+    protected static final Span NOTHING = Span.of(new byte[0]);
 
     private final int ranks;
     private final List<String> options;
@@ -52,9 +52,17 @@ abstract class MessageChecks {
     private String failedCheck = "";
     private String failure = "";
 
-    MessageChecks(int ranks, String... options) {
+    protected MessageChecks(int ranks, String... options) {
         this.ranks = ranks;
         this.options = List.of(options);
+    }
+
+    protected String[] launchOptions() {
+        return new String[] {"--fresh"};
+    }
+
+    protected boolean expectsErrorOutput() {
+        return false;
     }
 
     @TestFactory
@@ -79,15 +87,16 @@ abstract class MessageChecks {
         List<String> arguments = new ArrayList<>(List.of(getClass().getName()));
         arguments.addAll(names);
         JobResult result = Jobs.of(ranks, MessageRank.class, arguments.toArray(String[]::new))
-                .options(
-                        "--fresh", "-Xmx512m", "-Dseed=" + seed, "-Dfolder=" + Files.createTempDirectory(folder, "job"))
+                .options(launchOptions())
+                .options("-Xmx512m", "-Dseed=" + seed, "-Dfolder=" + Files.createTempDirectory(folder, "job"))
                 .options("-DhangSeconds=" + Long.getLong("hangSeconds", 120))
                 .options(options.toArray(String[]::new))
                 .timeout(Duration.ofMinutes(10))
                 .run();
         passed.addAll(result.lines());
         // A job that fails only as it ends counts against its last check.
-        if (result.status() != 0 || !result.stderr().isEmpty()) passed.remove(names.getLast());
+        if (result.status() != 0 || !(expectsErrorOutput() || result.stderr().isEmpty()))
+            passed.remove(names.getLast());
         failedCheck = names.stream()
                 .filter(name -> !passed.contains(name))
                 .findFirst()
@@ -96,38 +105,38 @@ abstract class MessageChecks {
     }
 
     /// Returns the same numbers on every rank.
-    static SplittableRandom random(long stream) {
+    protected static SplittableRandom random(long stream) {
         return new SplittableRandom(Long.getLong("seed") + stream);
     }
 
     /// Returns a path that is the same on every rank, to signal through without calling Hocket.
-    static Path file(String name) {
+    protected static Path file(String name) {
         return Path.of(System.getProperty("folder"), name);
     }
 
     /// Returns data that differs from place to place and from seed to seed.
-    static long[] pattern(int count, long seed) {
+    protected static long[] pattern(int count, long seed) {
         return new SplittableRandom(seed).longs(count).toArray();
     }
 
-    static void assertPattern(long[] actual, long seed) {
+    protected static void assertPattern(long[] actual, long seed) {
         assertThat(Arrays.mismatch(actual, pattern(actual.length, seed)))
                 .as("the first wrong element of %d, in message %d", actual.length, seed)
                 .isEqualTo(-1);
     }
 
-    static void sendPattern(Comm comm, int count, int to, int tag) {
+    protected static void sendPattern(Messages comm, int count, int to, int tag) {
         comm.send(Span.of(pattern(count, tag)), to, tag);
     }
 
-    static void receivePattern(Comm comm, int count, int from, int tag) {
+    protected static void receivePattern(Messages comm, int count, int from, int tag) {
         long[] data = new long[count];
         assertThat(comm.receive(Span.of(data), from, tag).count()).isEqualTo(count);
         assertPattern(data, tag);
     }
 
     /// Asserts a [HocketException] whose message has each of `words`, whole and in any case.
-    static void assertRefused(ThrowingCallable call, String... words) {
+    protected static void assertRefused(ThrowingCallable call, String... words) {
         var thrown = assertThatThrownBy(call).isInstanceOf(HocketException.class);
         for (String word : words) thrown.hasMessageFindingMatch("(?i)(?<!\\w)(" + word + ")(?!\\w)");
     }

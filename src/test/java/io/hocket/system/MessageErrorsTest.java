@@ -25,6 +25,8 @@ import java.util.concurrent.FutureTask;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.IntConsumer;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /// Mistakes are exceptions that name ranks and values, and leave the communicator usable.
 class MessageErrorsTest extends MessageChecks {
@@ -233,9 +235,35 @@ class MessageErrorsTest extends MessageChecks {
         assertPattern(data, 1);
     }
 
+    @Check
+    void interruptedSendReceiveSaysWhichHalfWasDone(Comm world) throws Exception {
+        if (world.rank() == 1) {
+            receivePattern(world, 1, 0, 1);
+            sendPattern(world, 1, 0, 4);
+        } else {
+            long[] incoming = new long[1];
+            interrupt(
+                    Thread.ofPlatform(),
+                    () -> world.sendReceive(Span.of(pattern(1, 1)), 1, 1, Span.of(incoming), 1, 2),
+                    "was sent, but none was received");
+            world.probe(1, 4);
+            interrupt(
+                    Thread.ofPlatform(),
+                    () -> world.sendReceive(Span.of(new long[LARGE]), 1, 3, Span.of(incoming), 1, 4),
+                    "was not sent, but one was received");
+            assertPattern(incoming, 4);
+        }
+        world.barrier();
+        assertUsable(world);
+    }
+
     private static void interrupt(Thread.Builder builder, Runnable wait) throws Exception {
+        interrupt(builder, wait, "interrupt\\w*");
+    }
+
+    private static void interrupt(Thread.Builder builder, Runnable wait, String words) throws Exception {
         FutureTask<Boolean> stillInterrupted = new FutureTask<>(() -> {
-            assertRefused(wait::run, "interrupt\\w*");
+            assertRefused(wait::run, words);
             return Thread.currentThread().isInterrupted();
         });
         Thread thread = builder.start(stillInterrupted);
@@ -338,7 +366,49 @@ class MessageErrorsTest extends MessageChecks {
                                     e -> assertThat(e.rank()).isEqualTo(1));
                 }
                 receivePattern(world, 1, 1, 1); // What it sent before it left is not lost.
+                Span small = Span.of(new long[100]);
+                for (int i = 0; i < 200_000; i++) world.send(small, 1, 2); // Past any ring and any credit.
+                assertThatThrownBy(() -> sendPattern(world, LARGE, 1, 2)).isInstanceOf(RankFailedException.class);
                 System.out.println("noticed");
+            }
+        }
+    }
+
+    @Test
+    void awaitAnyAfterLeavingFails() {
+        assertThat(Jobs.run(1, AwaitsAfterLeaving.class).assertSuccess().lines())
+                .containsExactly("rank 0: this process has left the job");
+    }
+
+    public static final class AwaitsAfterLeaving {
+        private AwaitsAfterLeaving() {}
+
+        public static void main(String[] args) {
+            Request[] requests = new Request[2];
+            try (Job job = Hocket.join()) {
+                Arrays.setAll(requests, tag -> job.world().startReceive(Span.of(new long[1]), 0, tag));
+            }
+            System.out.println(catchThrowable(() -> Request.awaitAny(requests)).getMessage());
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"any source", "each other"})
+    void exceptionThatClosesTheJobIsWhatEndsIt(String othersWaitFor) {
+        Jobs.run(3, ThrowsThroughClose.class, othersWaitFor)
+                .assertFailure(1, "rank 2 (pid", "IllegalStateException: the real cause");
+    }
+
+    /// Rank 2 leaves in good order, as far as `close` can tell.
+    public static final class ThrowsThroughClose {
+        private ThrowsThroughClose() {}
+
+        public static void main(String[] args) {
+            try (Job job = Hocket.join()) {
+                Comm world = job.world();
+                if (world.rank() == 2) throw new IllegalStateException("the real cause");
+                world.receive(
+                        Span.of(new long[1]), args[0].equals("any source") ? Comm.ANY_SOURCE : 1 - world.rank(), 0);
             }
         }
     }

@@ -4,6 +4,7 @@ import io.hocket.Comm;
 import io.hocket.Hocket;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.lang.reflect.AccessibleObject;
 import java.lang.reflect.InvocationTargetException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -25,14 +26,14 @@ public final class MessageRank {
 
     public static void main(String[] args) throws ReflectiveOperationException {
         Class<?> type = Class.forName(args[0]);
-        Object checks = type.getDeclaredConstructor().newInstance();
+        Object checks = opened(type.getDeclaredConstructor()).newInstance();
         checkStarted = Instant.now();
         Thread.ofPlatform().daemon().name(WATCHDOG).start(MessageRank::watch);
         Hocket.run(world -> {
             for (String name : List.of(args).subList(1, args.length)) {
                 checkStarted = Instant.now();
                 try {
-                    type.getDeclaredMethod(name, Comm.class).invoke(checks, world);
+                    opened(type.getDeclaredMethod(name, Comm.class)).invoke(checks, world);
                 } catch (InvocationTargetException e) {
                     throw e.getCause();
                 }
@@ -41,6 +42,11 @@ public final class MessageRank {
                 world.barrier(); // The next check cannot end the job before that line is out.
             }
         });
+    }
+
+    private static <T extends AccessibleObject> T opened(T member) {
+        member.setAccessible(true);
+        return member;
     }
 
     /// Ends a rank that hangs or outgrows its cap, saying where its threads are.

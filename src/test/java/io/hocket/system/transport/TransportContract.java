@@ -2,13 +2,18 @@ package io.hocket.system.transport;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.hocket.core.Services;
 import io.hocket.core.memory.Native;
 import io.hocket.core.memory.SharedBlock;
 import io.hocket.core.transport.Link;
 import io.hocket.core.transport.Transport;
 import io.hocket.core.transport.TransportProvider;
+import io.hocket.system.Jobs;
+import io.hocket.system.RunningJob;
+import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Queue;
 import java.util.Random;
@@ -34,11 +39,15 @@ abstract class TransportContract {
     }
 
     static Pair connect(Transport sender, Transport receiver) {
+        return connect(sender, receiver, 0);
+    }
+
+    static Pair connect(Transport sender, Transport receiver, long lane) {
         return new Pair(
                 sender,
-                sender.connect(receiver.address()).orElseThrow(),
+                sender.connect(receiver.address(), lane).orElseThrow(),
                 receiver,
-                receiver.connect(sender.address()).orElseThrow());
+                receiver.connect(sender.address(), -lane).orElseThrow());
     }
 
     @AfterEach
@@ -106,9 +115,7 @@ abstract class TransportContract {
         Transport sender = open(64);
         for (int i = 0; i < 3; i++) {
             Link stalled = connect(sender, open(64)).out;
-            int frames = 0;
-            while (trySend(stalled, frames, stalled.maxPayloadBytes())) frames++;
-            assertThat(frames).isPositive();
+            assertThat(fill(stalled, stalled.maxPayloadBytes())).isPositive();
         }
         Pair live = connect(sender, open(64));
         for (int frame = 0; frame < 500; frame++) {
@@ -165,6 +172,122 @@ abstract class TransportContract {
         assertThat(pair.in.isLeaving()).isTrue();
         expect(pair, 3, 2048);
         assertThat(open(2).connect(address)).isEmpty();
+    }
+
+    @Test
+    void lanesAreIndependentAlsoWithinOneEndpoint() {
+        Transport sender = open(2);
+        for (Transport receiver : List.of(open(2), sender)) {
+            Pair blocked = connect(sender, receiver, 1);
+            Pair free = connect(sender, receiver, 3);
+            int frames = fill(blocked.out, 8);
+            assertThat(trySend(free.out, -1, 512)).isTrue();
+            expect(free, -1, 512);
+            assertThat(free.in.poll()).isFalse();
+            assertThat(free.out.poll()).isFalse();
+            for (int frame = 0; frame < frames; frame++) expect(blocked, frame, 8);
+        }
+    }
+
+    @Test
+    void aLinkIsDrainedOnceItsFramesAreReleased() {
+        Pair pair = connect(open(2), open(2));
+        assertThat(pair.out.isDrained()).isTrue();
+        trySend(pair.out, 1, 8);
+        assertThat(pair.out.isDrained()).isFalse();
+        expect(pair, 1, 8);
+        assertThat(pair.out.isDrained()).isTrue();
+    }
+
+    /// More links than an endpoint can have at once. Some go round their ring, whose next owner must find it empty.
+    @Test
+    void closedLinksMakeRoomAndLeaveNoFrameBehind() {
+        Transport sender = open(2);
+        Transport receiver = open(2);
+        for (int lane = 1; lane <= 4200; lane++) {
+            Pair pair = connect(sender, receiver, lane);
+            for (int frame = 0, frames = lane % 100 == 0 ? 600 : 1 + lane % 3; frame < frames; frame++) {
+                assertThat(trySend(pair.out, lane + frame, 256)).isTrue();
+                expect(pair, lane + frame, 256);
+                assertThat(pair.in.poll()).isFalse();
+            }
+            pair.in.endInput();
+            pair.out.close();
+            pair.in.close();
+        }
+        assertThat(receiver.accept()).isNull();
+        assertThat(receiver.hasInput()).isFalse();
+    }
+
+    @Test
+    void aPeerThatClosesIsSeenToWithoutHavingLeft() {
+        Pair pair = connect(open(2), open(2));
+        assertThat(List.of(pair.out.isClosed(), pair.out.hasDied())).containsOnly(false);
+        pair.receiver.close();
+        assertThat(List.of(pair.out.isClosed(), pair.out.hasDied())).containsOnly(true);
+        assertThat(pair.out.isLeaving()).isFalse();
+    }
+
+    @Test
+    void aPeerThatIsKilledHasDiedButHasNotClosed() {
+        try (RunningJob peer = Jobs.hocket(
+                        "java",
+                        "-cp",
+                        Jobs.classPathOf(Endpoint.class),
+                        Endpoint.class.getName(),
+                        provider().name())
+                .start()) {
+            String line = peer.awaitLines(Endpoint.PREFIX, 1).getFirst();
+            byte[] address = HexFormat.of().parseHex(line.substring(Endpoint.PREFIX.length()));
+            Link link = open(2).connect(address).orElseThrow();
+            assertThat(link.hasDied()).isFalse();
+            peer.launcher().destroyForcibly();
+            peer.awaitThat("the link to notice", link::hasDied);
+            assertThat(link.isClosed()).isFalse();
+        }
+    }
+
+    /// Opens an endpoint of the named transport, prints its address, and waits.
+    public static final class Endpoint {
+        static final String PREFIX = "address ";
+
+        private Endpoint() {}
+
+        public static void main(String[] args) throws IOException {
+            for (TransportProvider provider : Services.of(TransportProvider.class)) {
+                if (!provider.name().equals(args[0])) continue;
+                try (Transport transport = provider.open(2)) {
+                    System.out.println(PREFIX + HexFormat.of().formatHex(transport.address()));
+                    System.in.readAllBytes();
+                }
+            }
+        }
+    }
+
+    @ParameterizedTest(name = "full before: {0}")
+    @ValueSource(booleans = {false, true})
+    void discardedOutputAlwaysFindsRoomAndLeavesSomeForOthers(boolean full) {
+        Transport sender = open(64);
+        Pair dead = connect(sender, open(64));
+        int bytes = dead.out.maxPayloadBytes();
+        if (full) assertThat(fill(dead.out, bytes)).isPositive();
+        dead.receiver.close();
+        dead.out.discardOutput();
+        for (int frame = 0; frame < 1000; frame++)
+            assertThat(trySend(dead.out, frame, frame % 2 * bytes)).isTrue();
+        dead.out.close();
+        Pair live = connect(sender, open(64));
+        int frames = fill(live.out, bytes);
+        assertThat(frames).isPositive();
+        for (int frame = 0; frame < frames; frame++) expect(live, frame, bytes);
+        assertThat(live.in.poll()).isFalse();
+    }
+
+    /// Sends until there is no room, and returns the number of frames.
+    private static int fill(Link link, int bytes) {
+        int frames = 0;
+        while (trySend(link, frames, bytes)) frames++;
+        return frames;
     }
 
     static boolean trySend(Link link, long number, int bytes) {
