@@ -1,19 +1,18 @@
 package io.hocket.cli;
 
-import io.hocket.runtime.launch.Daemons;
-import java.util.HashSet;
-import java.util.Set;
-
 import io.hocket.HocketException;
 import io.hocket.core.Component;
 import io.hocket.core.Configurable;
 import io.hocket.core.Setting;
 import io.hocket.core.transport.TransportProvider;
+import io.hocket.runtime.launch.Daemons;
 import io.hocket.runtime.launch.Launcher;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /// Hocket's settings, as the command line gives them.
 final class Settings {
@@ -28,7 +27,7 @@ final class Settings {
     /// Puts `given` in force in this process, and checks every setting, whether from there or from the environment.
     static void apply(Map<String, String> given) {
         if (given.isEmpty() && !isAnyInEnvironment()) return; // Finding all settings opens every jar.
-List<Setting<?>> settings = all();
+        List<Setting<?>> settings = all();
         List<String> names = settings.stream().map(Setting::name).toList();
         given.forEach((name, value) -> {
             if (!names.contains(name)) {

@@ -20,7 +20,7 @@ import java.util.stream.Collectors;
 
 /// The main class of a user's shared daemon. Its argument is its socket.
 public final class DaemonMain {
-    private static final Duration TICK = Duration.ofMillis(250);
+    private static final Duration TICK = Duration.ofSeconds(1);
     private static final Duration QUIET_FOR_AOT = Duration.ofSeconds(30);
     private static final Duration KEEP_LOGS = Duration.ofDays(1);
 

@@ -35,6 +35,7 @@ final class WorkerCommand {
         this.cache = cache;
         this.socket = socket;
         this.controlFolder = controlFolder;
+        defaults.add(JvmFlags.QUIET_WHEN_IDLE);
         if (offersHugePages()) defaults.add("-XX:+UseTransparentHugePages");
     }
 

@@ -8,7 +8,7 @@ import java.util.concurrent.locks.LockSupport;
 
 /// Ends this process when its daemon has died without ending it, and meanwhile looks after the control client.
 final class DaemonWatch {
-    private static final Duration CHECK_INTERVAL = Duration.ofMillis(200);
+    private static final Duration CHECK_INTERVAL = Duration.ofSeconds(1);
     private static final Duration TIME_FOR_HOOKS = Duration.ofSeconds(2);
     private static final int HUNG_UP = 129;
 

@@ -93,7 +93,7 @@ public final class DaemonAddress {
         List<String> command = new ArrayList<>(List.of(installation.java()));
         command.addAll(JvmFlags.required());
         command.addAll(cache.jvmOptions());
-        command.addAll(List.of("-Xmx512m", "-Xms16m"));
+        command.addAll(List.of("-Xmx512m", "-Xms16m", JvmFlags.QUIET_WHEN_IDLE));
         command.addAll(jvmOptions);
         command.addAll(List.of("-cp", installation.joinedClassPath(), MAIN_CLASS, socket.toString()));
         File log = logOf(socket).toFile();

@@ -10,6 +10,9 @@ import java.util.Objects;
 
 /// The flags that a JVM needs to run Hocket without warnings.
 public final class JvmFlags {
+    /// For the daemon and its workers. G1's refinement thread wakes twenty times a second even in an idle JVM.
+    public static final String QUIET_WHEN_IDLE = "-XX:G1ConcRefinementThreads=0";
+
     private JvmFlags() {}
 
     public static List<String> required() {
