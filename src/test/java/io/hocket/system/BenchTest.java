@@ -82,11 +82,16 @@ class BenchTest {
 
         List<String> table = table("--start 1 --peer", peer.toString());
 
-        assertThat(table).filteredOn(row -> row.matches("(spawn|hello)\\w* 0 [14] " + TIME + " 123456 mock-mpi .*x")).hasSize(6);
-        assertThat(table).filteredOn(row -> row.matches("message_\\w+ 0 2 " + TIME + " - - -")).hasSize(2);
+        assertThat(table)
+                .filteredOn(row -> row.matches("(spawn|hello)\\w* 0 [14] " + TIME + " 123456 mock-mpi .*x"))
+                .hasSize(6);
+        assertThat(table)
+                .filteredOn(row -> row.matches("message_\\w+ 0 2 " + TIME + " - - -"))
+                .hasSize(2);
     }
 
-    @Test void percentilesRise() {
+    @Test
+    void percentilesRise() {
         List<String> table = table("--fresh --percentiles --memory native");
         assertThat(table).hasSize(3).startsWith("pingpong ns bytes samples p50 p90 p99 p99.9 p99.99 max");
         assertThat(table.get(1)).matches("one-way 8 \\d+( " + TIME + "){6}");
@@ -120,7 +125,7 @@ class BenchTest {
         assertRefused("--percentiles bcast", "not bcast");
         assertRefused("--peer no-such-script", "no-such-script is not an executable file");
         assertRefused("--start --touch", "no case or option");
-assertRefused("--touch --jmh", "only JMH's own");
+        assertRefused("--touch --jmh", "only JMH's own");
     }
 
     private static void assertRefused(String arguments, String message) {

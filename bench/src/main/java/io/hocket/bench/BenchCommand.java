@@ -1,8 +1,5 @@
 package io.hocket.bench;
 
-import java.util.function.Consumer;
-import java.util.Map;
-
 import io.hocket.HocketException;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -10,8 +7,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Stack;
 import java.util.concurrent.Callable;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.IParameterConsumer;
@@ -66,7 +65,8 @@ public final class BenchCommand implements Callable<Integer> {
             description = "Time spawning, the run command and a job's first messages. Default: 10000 spawns.")
     private @Nullable Integer spawns;
 
-    @Option( names = "--jmh",
+    @Option(
+            names = "--jmh",
             arity = "0..*",
             paramLabel = "JMH_ARG",
             parameterConsumer = RemainingArguments.class,
@@ -90,7 +90,8 @@ public final class BenchCommand implements Callable<Integer> {
     public Integer call() throws IOException, InterruptedException {
         if (jmhArguments != null) return runJmh(jmhArguments);
         if (spawns != null) return timeStartUp(spawns);
-List<Trial> trials; try {
+        List<Trial> trials;
+        try {
             trials = checkedTrials();
         } catch (IllegalArgumentException e) {
             throw new ParameterException(spec.commandLine(), e.getMessage(), e);
@@ -146,7 +147,9 @@ List<Trial> trials; try {
 
     private int timeStartUp(int count) throws IOException, InterruptedException {
         if (count < 1 || !cases.isEmpty() || hasOptionOtherThan("--start", "--peer", "--no-peer")) {
-            throw new ParameterException(spec.commandLine(), "--start takes a number of spawns from 1, and no case or option but --peer or --no-peer");
+            throw new ParameterException(
+                    spec.commandLine(),
+                    "--start takes a number of spawns from 1, and no case or option but --peer or --no-peer");
         }
         List<Timing> own;
         try (PrivateDaemon daemon = new PrivateDaemon(hocket())) {
@@ -176,12 +179,13 @@ List<Trial> trials; try {
     }
 
     private int runPeers(List<String> arguments, List<Timing> results) throws IOException, InterruptedException {
-if (noPeer) return 0;
+        if (noPeer) return 0;
         Path script =
                 peerScript != null ? peerScript : hocket().toRealPath().resolveSibling("bench/peers/fastest-peer");
         List<String> command = new ArrayList<>(List.of(script.toAbsolutePath().toString()));
         command.addAll(arguments);
-int status = Subprocess.readLines(command, Map.of(), line -> Timing.parse(line).ifPresentOrElse(results::add, () -> report(line)));
+        int status = Subprocess.readLines(
+                command, Map.of(), line -> Timing.parse(line).ifPresentOrElse(results::add, () -> report(line)));
         if (status != 0) report("%s failed with status %d; --no-peer times Hocket alone".formatted(script, status));
         return status;
     }

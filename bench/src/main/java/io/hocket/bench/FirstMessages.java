@@ -1,10 +1,10 @@
 package io.hocket.bench;
 
-import java.util.ArrayList;
 import io.hocket.Comm;
 import io.hocket.Hocket;
-import java.util.List;
 import io.hocket.Span;
+import java.util.ArrayList;
+import java.util.List;
 
 /// Prints the one-way time of an 8-byte message between two ranks: over a job's first 1,000, and once all is compiled.
 public final class FirstMessages {
@@ -19,7 +19,8 @@ public final class FirstMessages {
             double first = nanosPerMessage(world);
             List<Double> later = new ArrayList<>();
             for (int batch = 0; batch < BATCHES; batch++) later.add(nanosPerMessage(world));
-            if (world.rank() == 0) System.out.println(first + " " + StartUp.median(later.subList(BATCHES / 2, BATCHES)));
+            if (world.rank() == 0)
+                System.out.println(first + " " + StartUp.median(later.subList(BATCHES / 2, BATCHES)));
         });
     }
 

@@ -1,14 +1,14 @@
 package io.hocket.bench;
 
-import java.util.ArrayList;
-import java.util.function.Consumer;
-import java.nio.file.Files;
-import io.hocket.spawnd.Folders;
 import io.hocket.HocketException;
+import io.hocket.spawnd.Folders;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.Path;
+import java.util.function.Consumer;
 
 /// A daemon for one benchmark. The user's own would go on starting and warming workers while the peer is timed.
 final class PrivateDaemon implements AutoCloseable {
@@ -42,7 +42,11 @@ final class PrivateDaemon implements AutoCloseable {
 
     @Override
     public void close() throws IOException {
-try { stop(); } catch (InterruptedException e) { Thread.currentThread().interrupt(); }
+        try {
+            stop();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
         Folders.delete(folder);
     }
 }

@@ -1,11 +1,11 @@
 package io.hocket.bench;
 
-import java.util.ArrayList;
 import io.hocket.Hocket;
 import io.hocket.Intercomm;
 import io.hocket.Launch;
-import java.util.List;
 import io.hocket.Subworld;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.Supplier;
 
 /// Spawns two ranks, meets them in a barrier and disconnects, as often as its argument says, in each way of spawning.

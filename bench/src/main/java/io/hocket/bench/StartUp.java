@@ -1,13 +1,13 @@
 package io.hocket.bench;
 
-import java.util.ArrayList;
-import java.util.function.Consumer;
-import java.util.HashSet;
 import io.hocket.Hocket;
-import java.io.IOException;
 import io.hocket.spawnd.client.Installation;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 
 /// Times how quickly jobs start, by spawn and by the command. The rows are named after the peer's cases that they are
 /// compared with, `spawn` and `hello`, followed by what sets them apart.
@@ -30,7 +30,9 @@ final class StartUp {
         daemon.warm(HELLO_RANKS);
         add("hello_warm", HELLO_RANKS, medianCommandNanos(List.of()));
         firstMessages();
-        daemon.succeed(command(List.of(), 1, SpawnRank.class, Integer.toString(spawns)), line -> Timing.parse(line).ifPresent(this::add));
+        daemon.succeed(
+                command(List.of(), 1, SpawnRank.class, Integer.toString(spawns)),
+                line -> Timing.parse(line).ifPresent(this::add));
         daemon.stop();
         add("hello_fresh", HELLO_RANKS, medianCommandNanos(List.of("--fresh")));
         return timings;
@@ -65,7 +67,8 @@ final class StartUp {
     private static List<String> command(List<String> options, int ranks, Class<?> main, String... arguments) {
         List<String> command = new ArrayList<>(List.of("run", "-n", Integer.toString(ranks)));
         command.addAll(options);
-        command.addAll(List.of("-cp", Installation.locationOf(main).orElseThrow().toString(), main.getName()));
+        command.addAll(
+                List.of("-cp", Installation.locationOf(main).orElseThrow().toString(), main.getName()));
         command.addAll(List.of(arguments));
         return command;
     }

@@ -1,11 +1,10 @@
 package io.hocket.bench;
 
-import java.util.Map;
-
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 
 /// Runs a command that must not outlive this process.
@@ -13,7 +12,8 @@ final class Subprocess {
     private Subprocess() {}
 
     /// Gives each line of the command's output to `reader`, and returns its exit status.
-    static int readLines(List<String> command, Map<String, String> environment, Consumer<String> reader) throws IOException, InterruptedException {
+    static int readLines(List<String> command, Map<String, String> environment, Consumer<String> reader)
+            throws IOException, InterruptedException {
         ProcessBuilder builder = new ProcessBuilder(command).redirectError(Redirect.INHERIT);
         builder.environment().putAll(environment);
         Process process = builder.start();

@@ -18,7 +18,13 @@ record Timing(String name, String bytes, String ranks, double nanoseconds, Strin
     private static final Pattern ROW = Pattern.compile("(\\w+)\t(\\d+)\t(\\d+)\t(\\d+(?:\\.\\d+)?)\t(.+)");
 
     static String row(Trial trial, int ranks, double nanoseconds) {
-        return new Timing(trial.kind().toString(), Integer.toString(trial.bytes()), Integer.toString(ranks), nanoseconds, "hocket").row();
+        return new Timing(
+                        trial.kind().toString(),
+                        Integer.toString(trial.bytes()),
+                        Integer.toString(ranks),
+                        nanoseconds,
+                        "hocket")
+                .row();
     }
 
     String row() {
