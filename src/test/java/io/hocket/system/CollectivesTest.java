@@ -74,7 +74,7 @@ class CollectivesTest {
         // Through env, so that a missing unshare is a status too.
         boolean mayMount = command(List.of("env"), confined).run().status() == 0;
         Class<?> main = CollectivePrograms.Crowd.class;
-        List<String> run = new ArrayList<>(List.of(Jobs.SCRIPT.toString(), "run", "-n", "64", "-Xmx64m"));
+        List<String> run = new ArrayList<>(List.of(Jobs.SCRIPT.toString(), "run", "--fresh", "-n", "64", "-Xmx64m"));
         run.addAll(List.of("-XX:TieredStopAtLevel=1", "-cp", Jobs.classPathOf(main), main.getName(), "" + SEED));
 
         long before = mayMount ? 0 : CollectivePrograms.Crowd.sharedMemoryInUse();
@@ -92,7 +92,7 @@ class CollectivesTest {
         Jobs job =
                 Jobs.of(ranks, main, Stream.concat(seed, Stream.of(arguments)).toArray(String[]::new));
         // These short jobs would spend most of their time in the optimising compiler.
-        return job.options("-Xmx256m", "-XX:TieredStopAtLevel=1");
+        return job.options("--fresh", "-Xmx256m", "-XX:TieredStopAtLevel=1");
     }
 
     static void assertPasses(Jobs job) {

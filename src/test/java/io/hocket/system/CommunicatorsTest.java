@@ -12,7 +12,7 @@ class CommunicatorsTest {
         System.out.println("CommunicatorsTest: -Dseed=" + seed);
 
         assertPasses(Jobs.of(6, CommunicatorPrograms.Kinds.class, Long.toString(seed))
-                .options("-Xmx256m"));
+                .options("--fresh", "-Xmx256m"));
     }
 
     @Test

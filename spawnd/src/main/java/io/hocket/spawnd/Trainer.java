@@ -19,6 +19,7 @@ final class Trainer {
     static final int WARM_UPS = 100;
 
     private static final Duration QUIET = Duration.ofMillis(500);
+    private static final Duration BUSY_HOST_PAUSE = Duration.ofMillis(100);
     private static final Duration POLL = Duration.ofMillis(10);
 
     private final Daemon daemon;
@@ -45,7 +46,8 @@ final class Trainer {
                 rest();
                 return true;
             }
-            train(kind.get());
+            if (HostLoad.hasIdleCores(2)) train(kind.get());
+            else Thread.sleep(BUSY_HOST_PAUSE);
         }
         return false;
     }

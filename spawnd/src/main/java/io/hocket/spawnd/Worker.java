@@ -7,6 +7,7 @@ import io.hocket.spawnd.client.Note;
 import java.io.File;
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
+import java.net.ProtocolException;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -158,7 +159,11 @@ final class Worker {
         }
         try {
             for (Note note = first; ; note = accepted.receive()) handle(note);
-        } catch (IOException closed) {
+        } catch (IOException | RuntimeException closedOrGarbled) {
+            if (closedOrGarbled instanceof RuntimeException || closedOrGarbled instanceof ProtocolException) {
+                log.write("worker " + id + " is ended: " + closedOrGarbled);
+                Objects.requireNonNull(process).destroyForcibly();
+            }
             onExit(Objects.requireNonNull(process).onExit().join().exitValue());
         }
     }

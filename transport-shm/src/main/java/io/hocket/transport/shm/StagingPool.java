@@ -12,6 +12,8 @@ final class StagingPool {
     /// More in flight to one peer would only push the blocks out of the cache.
     private static final int MAX_BYTES_PER_LINK = 512 * 1024;
 
+    private static final String PURPOSE = "message buffers";
+
     private final BackFile file;
     private final Layout layout;
     private final List<Staging> users = new ArrayList<>();
@@ -42,7 +44,7 @@ final class StagingPool {
 
     /// Adds a link. One block is enough for all of them to make progress, so that one is reserved now.
     void register(Staging user) {
-        if (neverUsed == 0) give(reserveBlock());
+        if (neverUsed == 0) file.reserve(offsetOf(0), layout.blockBytes(), PURPOSE);
         users.add(user);
     }
 
@@ -76,7 +78,7 @@ final class StagingPool {
     }
 
     private int reserveBlock() {
-        file.reserve(offsetOf(neverUsed), layout.blockBytes(), "message buffers");
+        file.reserve(offsetOf(neverUsed), layout.blockBytes(), PURPOSE);
         return neverUsed++;
     }
 
