@@ -33,6 +33,8 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
+          <!-- This JVM only starts jobs and waits, so the optimising compiler would just take their cores. -->
+          <argLine>${argLine} -XX:TieredStopAtLevel=1</argLine>
           <systemPropertyVariables>
             <project.root>${project.basedir}/../..</project.root>
           </systemPropertyVariables>

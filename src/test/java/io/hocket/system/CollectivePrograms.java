@@ -285,7 +285,7 @@ final class CollectivePrograms {
         }
     }
 
-    /// Runs every collective, and prints how much shared memory is then in use.
+    /// Runs every collective, has every pair talk, and prints how much shared memory is then in use.
     static final class Crowd {
         static void main(String[] args) {
             SplittableRandom agreed = new SplittableRandom(Long.parseLong(args[0]));
@@ -293,6 +293,7 @@ final class CollectivePrograms {
                 CollectiveCall.runEveryForm(world, 8, agreed);
                 for (Form form : Form.values())
                     CollectiveCall.wide(world, form, 256 * KIB, agreed).run();
+                MessageFootprintTest.exchangeWithAll(world);
                 world.barrier();
                 if (world.rank() == 0) System.out.println(sharedMemoryInUse());
                 world.barrier();

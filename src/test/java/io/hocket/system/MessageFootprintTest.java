@@ -8,11 +8,12 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/// Shared memory grows with the pairs that talk, and 64 ranks fit in the 64 MiB that a container has by default.
+/// Shared memory grows with the pairs that talk. [CollectivesTest] has 64 ranks that all talk.
 class MessageFootprintTest extends MessageChecks {
     /// Prints the inode and the used blocks of each shared-memory file that the given processes have open, or have
     /// mapped under a name that still exists. Used space alone would count other programs' files too.
@@ -24,28 +25,33 @@ class MessageFootprintTest extends MessageChecks {
             """;
 
     MessageFootprintTest() {
-        super(64, "-Xmx48m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-DhangSeconds=300");
+        super(16, "-Xmx48m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-DhangSeconds=300");
     }
 
     @Check
-    void sixtyFourRanksFitAndTwoPairsTakeFarLess(Comm world) throws Exception {
+    void twoPairsTakeFarLessThanAll(Comm world) throws Exception {
         int rank = world.rank();
         if (rank < 4) exchange(world, rank ^ 1, rank ^ 1);
         long twoPairs = sharedBytes(world);
-        for (int step = 1; step < world.size(); step++) {
-            exchange(world, (rank + step) % world.size(), (rank + world.size() - step) % world.size());
-        }
+        exchangeWithAll(world);
         long allPairs = sharedBytes(world);
         if (rank != 0) return;
-        assertThat(allPairs).as("bytes with all pairs talking").isLessThanOrEqualTo(64L * MIB);
+
         assertThat(twoPairs).as("bytes with two pairs talking").isPositive().isLessThan(allPairs / 2);
+    }
+
+    static void exchangeWithAll(Comm world) {
+        for (int step = 1; step < world.size(); step++) {
+            exchange(world, (world.rank() + step) % world.size(), (world.rank() + world.size() - step) % world.size());
+        }
     }
 
     private static void exchange(Comm world, int to, int from) {
         for (int count : List.of(1, 100, 20_000)) {
             long[] data = new long[count];
             world.sendReceive(Span.of(pattern(count, 64L * world.rank() + to)), to, 0, Span.of(data), from, 0);
-            assertPattern(data, 64L * from + world.rank());
+            if (!Arrays.equals(data, pattern(count, 64L * from + world.rank())))
+                throw new AssertionError("wrong data from " + from);
         }
     }
 

@@ -153,7 +153,7 @@ public final class BenchCommand implements Callable<Integer> {
         }
         List<Timing> own;
         try (PrivateDaemon daemon = new PrivateDaemon(hocket())) {
-            own = new StartUp(daemon, this::report).measure(count);
+            own = new StartUp(daemon, count, this::report).measure();
         }
         List<Timing> peers = new ArrayList<>();
         int status = runPeers(List.of("1", "spawn"), peers);

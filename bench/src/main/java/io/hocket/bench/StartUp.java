@@ -14,18 +14,22 @@ import java.util.function.Consumer;
 final class StartUp {
     static final int HELLO_RANKS = 4;
 
-    private static final int RUNS = 7;
+    private static final int MAX_RUNS = 7;
 
     private final PrivateDaemon daemon;
+    private final int spawns;
+    private final int runCount;
     private final Consumer<String> progress;
     private final List<Timing> timings = new ArrayList<>();
 
-    StartUp(PrivateDaemon daemon, Consumer<String> progress) {
+    StartUp(PrivateDaemon daemon, int spawns, Consumer<String> progress) {
+        this.spawns = spawns;
+        this.runCount = Math.min(MAX_RUNS, spawns);
         this.daemon = daemon;
         this.progress = progress;
     }
 
-    List<Timing> measure(int spawns) throws IOException, InterruptedException {
+    List<Timing> measure() throws IOException, InterruptedException {
         progress.accept("hocket: warming workers");
         daemon.warm(HELLO_RANKS);
         add("hello_warm", HELLO_RANKS, medianCommandNanos(List.of()));
@@ -40,7 +44,7 @@ final class StartUp {
 
     private double medianCommandNanos(List<String> options) throws IOException, InterruptedException {
         List<Double> runs = new ArrayList<>();
-        for (int run = 0; run < RUNS; run++) {
+        for (int run = 0; run < runCount; run++) {
             Set<String> lines = new HashSet<>();
             long start = System.nanoTime();
             daemon.succeed(command(options, HELLO_RANKS, Hello.class), lines::add);
@@ -53,7 +57,7 @@ final class StartUp {
     private void firstMessages() throws IOException, InterruptedException {
         List<Double> first = new ArrayList<>();
         List<Double> later = new ArrayList<>();
-        for (int run = 0; run < RUNS; run++) {
+        for (int run = 0; run < runCount; run++) {
             daemon.succeed(command(List.of(), 2, FirstMessages.class), line -> {
                 String[] nanos = line.split(" ", -1);
                 first.add(Double.valueOf(nanos[0]));

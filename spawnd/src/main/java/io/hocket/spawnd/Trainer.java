@@ -1,5 +1,6 @@
 package io.hocket.spawnd;
 
+import io.hocket.core.os.HostLoad;
 import io.hocket.spawnd.client.Input;
 import io.hocket.spawnd.client.JobSpec;
 import io.hocket.spawnd.client.Outcome;
@@ -20,6 +21,7 @@ final class Trainer {
 
     private static final Duration QUIET = Duration.ofMillis(500);
     private static final Duration BUSY_HOST_PAUSE = Duration.ofMillis(100);
+    private static final int MAX_PAUSES_FOR_COMPILERS = 30;
     private static final Duration POLL = Duration.ofMillis(10);
 
     private final Daemon daemon;
@@ -63,12 +65,19 @@ final class Trainer {
                     && daemon.pool.spares(kind) >= program.ranks()
                     && !hopeless.contains(kind)
                     && daemon.pool.coldKinds(WARM_UPS).contains(kind)) train(kind);
+            awaitCompilers();
             if (hopeless.contains(kind) || daemon.pool.spares(kind) < program.ranks()) {
                 return Outcome.failure("the daemon could not keep " + program.ranks()
                         + " warm workers. See its settings, its status and its log");
             }
         }
         return Outcome.SUCCESS;
+    }
+
+    /// The last warm-up job leaves work for the workers' compilers.
+    private static void awaitCompilers() throws InterruptedException {
+        for (int pauses = 0; pauses < MAX_PAUSES_FOR_COMPILERS && !HostLoad.hasIdleCores(2); pauses++)
+            Thread.sleep(BUSY_HOST_PAUSE);
     }
 
     private void rest() {

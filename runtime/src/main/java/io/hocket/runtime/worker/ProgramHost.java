@@ -1,5 +1,6 @@
 package io.hocket.runtime.worker;
 
+import io.hocket.core.os.Affinity;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -13,7 +14,9 @@ public final class ProgramHost {
     private @Nullable Traces traces;
 
     /// Takes the JVM's present state as the one that each program starts from.
-    public ProgramHost() {}
+    public ProgramHost() {
+        Affinity.link();
+    }
 
     /// Runs `main` on a new thread with a new class loader, and waits as a JVM would before it exits. Returns
     /// what the program has left that cannot be undone. The JVM should then exit, which runs the program's hooks.
