@@ -4,6 +4,7 @@ import io.hocket.Launch;
 import io.hocket.core.Configurable;
 import io.hocket.core.Setting;
 import io.hocket.runtime.launch.Membership;
+import io.hocket.spawnd.client.Installation;
 import io.hocket.spawnd.client.ProcFiles;
 import io.hocket.spawnd.client.Program;
 import java.io.File;
@@ -20,7 +21,7 @@ final class Launches {
         List<String> classPath = new ArrayList<>();
         for (Path entry : launch.classPath())
             classPath.add(entry.toAbsolutePath().toString());
-        for (String entry : System.getProperty("java.class.path", "").split(File.pathSeparator, -1)) {
+        for (String entry : Installation.currentClassPath()) {
             classPath.add(launch.folder().isPresent() ? new File(entry).getAbsolutePath() : entry);
         }
         List<String> options = new ArrayList<>();

@@ -7,7 +7,7 @@ import io.hocket.Subworld;
 import io.hocket.runtime.worker.MainMethod;
 import io.hocket.runtime.worker.ProgramHost;
 import io.hocket.spawnd.client.Fields;
-import java.io.File;
+import io.hocket.spawnd.client.Installation;
 import java.io.IOException;
 import java.lang.invoke.MethodHandle;
 import java.util.ArrayList;
@@ -27,8 +27,7 @@ public final class SubworldServer {
     private final Wiring wiring;
     private final Intercommunicator parents;
     private final @Nullable ProgramHost host;
-    private final List<String> classPath =
-            List.of(System.getProperty("java.class.path").split(File.pathSeparator, -1));
+    private final List<String> classPath = Installation.currentClassPath();
     private final Map<String, MethodHandle> keptMains = new HashMap<>();
     private @Nullable JoinedJob current;
     private boolean spent;

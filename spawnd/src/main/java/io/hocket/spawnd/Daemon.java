@@ -20,12 +20,13 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /// Runs jobs on workers, and hosts the control driver for them. A user's shared daemon reuses its workers. The
 /// private one of `hocket run --fresh` lives in the launcher, for one job and its children, and reuses none.
 final class Daemon implements AutoCloseable {
+    static final Outcome STOPPED = Outcome.failure("the daemon was stopped");
+
     private static final Duration TIME_TO_END = Duration.ofSeconds(4);
     private static final ExecutorService THREADS = Background.pool("hocket-daemon");
 
@@ -192,7 +193,7 @@ final class Daemon implements AutoCloseable {
                 driver;
                 listener) {
             listener.withdraw();
-            endJobs(shared ? Outcome.failure("the daemon was stopped") : Outcome.CANCELLED);
+            endJobs(shared ? STOPPED : Outcome.CANCELLED);
             trainer.stop();
             awaitJobs();
             pool.close(TIME_TO_END);
@@ -202,8 +203,6 @@ final class Daemon implements AutoCloseable {
     }
 
     private synchronized void awaitJobs() throws InterruptedException {
-        long deadline = System.nanoTime() + TIME_TO_END.toNanos();
-        for (long left; !jobs.isEmpty() && (left = deadline - System.nanoTime()) > 0; )
-            TimeUnit.NANOSECONDS.timedWait(this, left);
+        Monitors.awaitAtMost(this, TIME_TO_END, jobs::isEmpty);
     }
 }

@@ -5,14 +5,11 @@ import io.hocket.core.os.ProcessCalls;
 import io.hocket.runtime.launch.Daemons;
 import io.hocket.spawnd.client.DaemonAddress;
 import io.hocket.spawnd.client.Installation;
-import io.hocket.spawnd.client.Outcome;
-import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CountDownLatch;
@@ -29,8 +26,7 @@ public final class DaemonMain {
     public static void main(String[] arguments) throws IOException, InterruptedException {
         ProcessCalls.startSession();
         Path socket = Path.of(arguments[0]);
-        Installation installation =
-                Installation.of(List.of(System.getProperty("java.class.path").split(File.pathSeparator, -1)));
+        Installation installation = Installation.of(Installation.currentClassPath());
         CountDownLatch closed = new CountDownLatch(1);
         try (Daemon daemon =
                 new Daemon(installation, socket, Daemons.MAX_WORKERS.get().intValue())) {
@@ -68,7 +64,7 @@ public final class DaemonMain {
     }
 
     private static void endOnSignal(Daemon daemon, CountDownLatch closed) {
-        daemon.endJobs(Outcome.failure("the daemon was stopped"));
+        daemon.endJobs(Daemon.STOPPED);
         try {
             closed.await();
         } catch (InterruptedException e) {

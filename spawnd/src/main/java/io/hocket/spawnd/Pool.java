@@ -291,9 +291,7 @@ final class Pool {
         closed = true;
         for (Entry entry : entries.values()) dismiss(entry, "the daemon stopped");
         notifyAll();
-        long deadline = System.nanoTime() + patience.toNanos();
-        for (long left; !entries.isEmpty() && (left = deadline - System.nanoTime()) > 0; )
-            TimeUnit.NANOSECONDS.timedWait(this, left);
+        Monitors.awaitAtMost(this, patience, entries::isEmpty);
         for (Entry entry : entries.values()) {
             Process process = entry.worker.process();
             if (process != null) process.destroyForcibly().waitFor();

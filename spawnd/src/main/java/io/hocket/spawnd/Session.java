@@ -44,7 +44,7 @@ final class Session {
             case SUBMIT -> submit(number, JobSpec.read(note.fields()));
             case PREPARE -> answerLater(number, () -> daemon.prepare(JobSpec.read(note.fields())));
             case STATUS -> client.send(new Outcome(0, daemon.status()).toNote(number));
-            case STOP -> daemon.endJobs(Outcome.failure("the daemon was stopped"));
+            case STOP -> daemon.endJobs(Daemon.STOPPED);
             case CANCEL -> {
                 Supervisor job = jobs.get(number);
                 if (job != null) job.stop(Outcome.CANCELLED);

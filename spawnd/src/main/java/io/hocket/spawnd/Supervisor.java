@@ -192,9 +192,7 @@ final class Supervisor {
         if (!fault.mayBeGroupSignal() || job.parents() != null) return outcome;
         synchronized (this) {
             // Ctrl-C reaches new JVMs and the launcher together, and is no rank's fault.
-            long deadline = System.nanoTime() + WAIT_FOR_GROUP_SIGNAL.toNanos();
-            for (long left; stop == null && (left = deadline - System.nanoTime()) > 0; )
-                TimeUnit.NANOSECONDS.timedWait(this, left);
+            Monitors.awaitAtMost(this, WAIT_FOR_GROUP_SIGNAL, () -> stop != null);
             return stop != null ? stop : outcome;
         }
     }

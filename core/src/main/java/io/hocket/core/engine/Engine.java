@@ -46,7 +46,7 @@ public final class Engine implements AutoCloseable {
     private final Transport transport;
     private final ProgressThread progressThread;
     private final int worldRank;
-    private final int worldSize;
+
     private final List<Peer> worldPeers;
     private final Spinning spinning;
     private final List<Task> tasks = new ArrayList<>();
@@ -61,7 +61,7 @@ public final class Engine implements AutoCloseable {
     public Engine(Transport transport, ProcessName self, List<Member> members, int cores) {
         this.transport = transport;
         this.worldRank = self.rank();
-        this.worldSize = members.size();
+        int worldSize = members.size();
         this.spinning = new Spinning(cores);
         this.contexts = new Contexts(this, self.job());
         this.peers = new Peers(this, transport);
@@ -84,10 +84,6 @@ public final class Engine implements AutoCloseable {
 
     public int worldRank() {
         return worldRank;
-    }
-
-    int worldSize() {
-        return worldSize;
     }
 
     public List<Peer> worldPeers() {
@@ -188,7 +184,7 @@ public final class Engine implements AutoCloseable {
         }
     }
 
-    // The methods from here to `leave` need the lock.
+    // The methods from here to `announceLeaving` need the lock.
 
     public void addTask(Task task) {
         tasks.add(task);

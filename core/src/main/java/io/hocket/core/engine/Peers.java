@@ -19,7 +19,7 @@ final class Peers {
     private final IdentityHashMap<Link, Peer> byLink = new IdentityHashMap<>();
     private Peer[] active = {};
     private long lastDeathCheckNanos;
-    private volatile int foreignCount;
+    private volatile boolean hasForeign;
 
     Peers(Engine engine, Transport transport) {
         this.engine = engine;
@@ -30,13 +30,13 @@ final class Peers {
     void add(Peer peer) {
         all.add(peer);
         byLink.put(peer.link, peer);
-        if (peer.foreign) foreignCount = byLink.size() - engine.worldSize();
+        hasForeign = peer.foreign;
     }
 
     void remove(Peer peer) {
         all.remove(peer);
         byLink.remove(peer.link);
-        foreignCount = byLink.size() - engine.worldSize();
+        hasForeign = all.getLast().foreign;
         Peer[] others = new Peer[active.length];
         int count = 0;
         for (Peer other : active) {
@@ -53,7 +53,7 @@ final class Peers {
 
     /// Any thread may ask.
     boolean hasForeign() {
-        return foreignCount > 0;
+        return hasForeign;
     }
 
     void activate(Peer peer) {
@@ -79,7 +79,7 @@ final class Peers {
 
     /// The launcher watches for the death of a rank of the world.
     void noticeDepartures() {
-        notice(foreignCount > 0 && System.nanoTime() - lastDeathCheckNanos > DEATH_CHECK_NANOS);
+        notice(hasForeign && System.nanoTime() - lastDeathCheckNanos > DEATH_CHECK_NANOS);
     }
 
     void noticeDeparturesAndDeaths() {

@@ -1,5 +1,6 @@
 package io.hocket.runtime.worker;
 
+import io.hocket.spawnd.client.Installation;
 import java.io.File;
 import java.io.IOException;
 import java.net.URL;
@@ -28,8 +29,7 @@ final class JobClassLoader extends URLClassLoader {
     private static final Map<String, @Nullable URL> HOCKET_URLS = new HashMap<>();
 
     static {
-        for (String entry : System.getProperty("java.class.path").split(File.pathSeparator, -1))
-            HOCKET_URLS.put(entry, urlOf(entry));
+        for (String entry : Installation.currentClassPath()) HOCKET_URLS.put(entry, urlOf(entry));
         registerAsParallelCapable();
         URLConnection.setDefaultUseCaches("jar", false); // A jar may be rebuilt between two jobs.
     }

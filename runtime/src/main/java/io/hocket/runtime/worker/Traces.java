@@ -70,8 +70,8 @@ final class Traces {
     private final Set<String> files = new HashSet<>(openFiles());
     private String @Nullable [] checkedDescriptors;
 
-    Traces(JobClassLoader unused) {
-        for (Package known : unused.packagesInUse()) packages.add(known.getName());
+    Traces(JobClassLoader loader) {
+        for (Package known : loader.packagesInUse()) packages.add(known.getName());
     }
 
     /// Returns a thread that a new JVM would wait for before it exits.

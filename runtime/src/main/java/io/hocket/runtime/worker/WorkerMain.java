@@ -6,8 +6,8 @@ import io.hocket.runtime.launch.SupervisedRank;
 import io.hocket.spawnd.client.Assignment;
 import io.hocket.spawnd.client.Connection;
 import io.hocket.spawnd.client.Fields;
+import io.hocket.spawnd.client.Installation;
 import io.hocket.spawnd.client.Note;
-import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -29,7 +29,7 @@ public final class WorkerMain {
     private WorkerMain(String[] arguments) throws IOException {
         socket = Path.of(arguments[0]);
         id = Integer.parseInt(arguments[3]);
-        hocketClassPath = List.of(System.getProperty("java.class.path").split(File.pathSeparator, -1));
+        hocketClassPath = Installation.currentClassPath();
         daemon = Connection.to(socket);
         control = new ControlClient(Path.of(arguments[2]), id, this::reportControlClient);
         DaemonWatch.start(Integer.parseInt(arguments[1]), control);

@@ -36,6 +36,11 @@ public record Installation(Path javaHome, List<String> classPath) {
         return new Installation(Path.of(System.getProperty("java.home")), List.copyOf(classPath));
     }
 
+    /// Returns the entries of `java.class.path`, which in a worker are those of the running job.
+    public static List<String> currentClassPath() {
+        return List.of(System.getProperty("java.class.path", "").split(File.pathSeparator, -1));
+    }
+
     /// Finds Hocket among the classes of this JVM.
     public static Installation discover() throws IOException {
         Set<String> entries = new LinkedHashSet<>();
