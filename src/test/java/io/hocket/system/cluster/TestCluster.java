@@ -170,8 +170,12 @@ public final class TestCluster implements AutoCloseable {
         Files.writeString(folder.resolve(host + ".pid"), pid + " --net --uts --pid --mount\n");
         String cable = "ip link add %s up master bridge0 type veth peer eth0 netns %d".formatted(host, pid);
         in(SWITCH, cable.split(" ")).run().assertSuccess();
-        String addresses = "ip address add %s/24 dev eth0; ip address add %s/64 dev eth0 nodad; ip link set eth0 up";
-        in(host, "sh", "-ec", addresses.formatted(ipv4(host), ipv6(host))).run().assertSuccess();
+        String addresses = """
+                ip address add %s/24 dev eth0
+                ip address add %s/64 dev eth0 nodad
+                ip link set eth0 up
+                """.formatted(ipv4(host), ipv6(host));
+        in(host, "sh", "-ec", addresses).run().assertSuccess();
     }
 
     private void hold(String place, List<String> unshare, String setUp) throws IOException {
