@@ -8,17 +8,23 @@ readonly COMMAND_CLASS_PATH_FILE=$hocket_root/cli/target/command.classpath
 read_class_paths() {
     [[ -s $RANK_CLASS_PATH_FILE && -s $COMMAND_CLASS_PATH_FILE ]] || return 1
     local spawnd=("$hocket_root"/spawnd/target/hocket-[0-9]*.jar) cli=("$hocket_root"/cli/target/hocket-cli-*.jar)
-    rank_class_path=${spawnd[-1]}:$(<"$RANK_CLASS_PATH_FILE")
-    command_class_path=${cli[-1]}:$(<"$COMMAND_CLASS_PATH_FILE")
+    # Maven ends them without a newline, which `read` counts as a failure.
+    IFS= read -r rank_class_path <"$RANK_CLASS_PATH_FILE" || true
+    IFS= read -r command_class_path <"$COMMAND_CLASS_PATH_FILE" || true
+    rank_class_path=${spawnd[-1]}:$rank_class_path
+    command_class_path=${cli[-1]}:$command_class_path
 }
 
 is_up_to_date() {
-    local entry entries module inputs=("$hocket_root/pom.xml")
+    local - IFS=: entry module inputs=("$hocket_root/pom.xml")
+    local -A seen
     read_class_paths || return 1
     # A copied or moved checkout still names the jars of the original.
     [[ :$rank_class_path == *":$hocket_root/"* ]] || return 1
-    IFS=: read -ra entries <<<"$command_class_path:$rank_class_path"
-    for entry in "${entries[@]}"; do
+    set -f
+    for entry in $command_class_path $rank_class_path; do
+        [[ -z ${seen[$entry]:-} ]] || continue
+        seen[$entry]=yes
         [[ -e $entry ]] || return 1
         if [[ $entry == "$hocket_root"/*/target/* ]]; then
             module=${entry%/target/*}
@@ -47,7 +53,8 @@ build() {
 
 # HOCKET_BUILD=never uses the build as it is.
 ensure_built() {
-    if [[ ${HOCKET_BUILD:-} != never ]] && ! { is_up_to_date && has_aot_caches; }; then
+    if [[ ${HOCKET_BUILD:-} != never ]]; then
+        if is_up_to_date && has_aot_caches; then return; fi
         mkdir -p "$hocket_root/target"
         {
             flock 9

@@ -35,8 +35,8 @@ choose_jdk() {
 find_jdk() {
     local java folder folders home=${HOME:-}
     choose_jdk "${JAVA_HOME:-}" && return
-    if java=$(type -P java); then
-        java=$(readlink -f -- "$java")
+    if hash java 2>/dev/null; then
+        java=$(readlink -f -- "${BASH_CMDS[java]:-}")
         choose_jdk "${java%/bin/java}" && return
     fi
     local usual=/usr/lib/jvm:/usr/lib64/jvm:/usr/java:/opt/java:/opt:/usr/local

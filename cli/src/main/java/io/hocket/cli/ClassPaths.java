@@ -19,16 +19,18 @@ final class ClassPaths {
     static Installation installation() throws IOException {
         String classPath = System.getProperty("hocket.classpath");
         if (classPath == null) throw new HocketException("start this command through the hocket script");
-        return Installation.of(expand(Optional.of(classPath)));
+        return Installation.of(expand(Optional.of(classPath), Path.of("")));
     }
 
     /// Splits a class path and expands its wildcards, as the `java` command does and the compiler's API does not.
-    static List<String> expand(Optional<String> classPath) throws IOException {
+    ///
+    /// @param base what relative entries start from; they stay relative
+    static List<String> expand(Optional<String> classPath, Path base) throws IOException {
         List<String> entries = new ArrayList<>();
         if (classPath.isEmpty()) return entries;
         for (String entry : classPath.get().split(File.pathSeparator, -1)) {
             if (entry.equals("*") || entry.endsWith("/*")) {
-                entries.addAll(jarsIn(Path.of(entry.substring(0, entry.length() - 1))));
+                entries.addAll(jarsIn(Path.of(entry.substring(0, entry.length() - 1)), base));
             } else {
                 entries.add(entry.isEmpty() ? "." : entry);
             }
@@ -36,10 +38,10 @@ final class ClassPaths {
         return entries;
     }
 
-    private static List<String> jarsIn(Path folder) throws IOException {
-        if (!Files.isDirectory(folder)) return List.of();
-        return Folders.list(folder).stream()
-                .map(Path::toString)
+    private static List<String> jarsIn(Path folder, Path base) throws IOException {
+        if (!Files.isDirectory(base.resolve(folder))) return List.of();
+        return Folders.list(base.resolve(folder)).stream()
+                .map(jar -> folder.resolve(jar.getFileName()).toString())
                 .filter(name -> name.endsWith(".jar") || name.endsWith(".JAR"))
                 .toList();
     }

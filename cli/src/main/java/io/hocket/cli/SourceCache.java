@@ -37,11 +37,15 @@ final class SourceCache {
 
     private SourceCache() {}
 
+    /// Returns the program's classes, or throws if it needs compiling.
+    static Entry cached(SourceProgram program) throws IOException {
+        return findCurrent(use(program)).orElseThrow(() -> new IOException(program.file() + " is not compiled"));
+    }
+
     static Entry compiled(SourceProgram program) {
-        Path programs = Path.of(Daemons.CACHE.get(), "programs").toAbsolutePath();
+        Path programs = folder();
         try {
-            Path variants = Files.createDirectories(programs.resolve(key(program)));
-            Files.setLastModifiedTime(variants, FileTime.from(Instant.now()));
+            Path variants = use(program);
             Optional<Entry> cached = findCurrent(variants);
             if (cached.isPresent()) return cached.get();
             addVariant(program, variants);
@@ -55,6 +59,16 @@ final class SourceCache {
                             .formatted(program.file(), programs, e, Daemons.CACHE.name()),
                     e);
         }
+    }
+
+    private static Path folder() {
+        return Path.of(Daemons.CACHE.get(), "programs").toAbsolutePath();
+    }
+
+    /// Returns the folder of the program's variants, marked as used.
+    private static Path use(SourceProgram program) throws IOException {
+        Path variants = Files.createDirectories(folder().resolve(key(program)));
+        return Files.setLastModifiedTime(variants, FileTime.from(Instant.now()));
     }
 
     private static String key(SourceProgram program) throws IOException {

@@ -6,6 +6,7 @@ import io.hocket.spawnd.client.DaemonAddress;
 import io.hocket.spawnd.client.DaemonClient;
 import io.hocket.spawnd.client.Environment;
 import io.hocket.spawnd.client.Input;
+import io.hocket.spawnd.client.Installation;
 import io.hocket.spawnd.client.JobSpec;
 import io.hocket.spawnd.client.Note;
 import io.hocket.spawnd.client.Outcome;
@@ -58,7 +59,9 @@ final class SpawndCommand {
                 List.of(),
                 Environment.ofThisProcess(),
                 ProcFiles.own("cwd"));
-        try (DaemonClient daemon = Daemons.connect(ClassPaths.installation())) {
+        Installation installation = ClassPaths.installation();
+        try (DaemonClient daemon = Daemons.connect(installation)) {
+            CommandServer.introduceSelf(daemon, settings, installation);
             Outcome outcome =
                     daemon.call(Note.Kind.PREPARE, new JobSpec(List.of(program), Input.EMPTY, false, null).toBytes());
             if (outcome.status() != 0) throw new HocketException(outcome.message());

@@ -36,6 +36,7 @@ final class Daemon implements AutoCloseable {
     final Log log;
     final Trainer trainer = new Trainer(this);
     final BackgroundDriver driver;
+    final Guests guests;
     private final boolean shared;
     private final DaemonFolder folder;
     private final Listener listener;
@@ -55,6 +56,7 @@ final class Daemon implements AutoCloseable {
         folder = DaemonFolder.create(
                 sharedSocket != null ? sharedSocket.resolveSibling("") : Path.of(Daemons.TMP.get()));
         Path socket = sharedSocket != null ? sharedSocket : folder.socket();
+        guests = new Guests(socket);
         try {
             WorkerCommand command = new WorkerCommand(
                     installation, AotCache.of(installation, Path.of(Daemons.CACHE.get())), socket, folder.control());
@@ -197,6 +199,7 @@ final class Daemon implements AutoCloseable {
             trainer.stop();
             awaitJobs();
             pool.close(TIME_TO_END);
+            guests.close(TIME_TO_END);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }

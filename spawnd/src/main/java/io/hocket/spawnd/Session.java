@@ -43,6 +43,8 @@ final class Session {
         switch (note.kind()) {
             case SUBMIT -> submit(number, JobSpec.read(note.fields()));
             case PREPARE -> answerLater(number, () -> daemon.prepare(JobSpec.read(note.fields())));
+            // A client that greets again is introducing itself to a guest.
+            case HELLO -> answerLater(number, () -> daemon.guests.deliver(note.fields()));
             case STATUS -> client.send(new Outcome(0, daemon.status()).toNote(number));
             case STOP -> daemon.endJobs(Daemon.STOPPED);
             case CANCEL -> {

@@ -40,7 +40,8 @@ class ScriptTest {
     void copyScripts() throws IOException {
         root = folder.resolve("a checkout");
         Files.createDirectories(root.resolve("scripts"));
-        for (String script : List.of("hocket", "check", "scripts/toolchain.sh", "scripts/build.sh", "scripts/aot.sh")) {
+        for (String script : List.of(
+                "hocket", "check", "scripts/toolchain.sh", "scripts/build.sh", "scripts/aot.sh", "scripts/warm.sh")) {
             Files.copy(Jobs.ROOT.resolve(script), root.resolve(script), StandardCopyOption.COPY_ATTRIBUTES);
         }
         for (String file :

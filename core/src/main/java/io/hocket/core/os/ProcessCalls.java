@@ -41,6 +41,20 @@ public final class ProcessCalls {
         }
     }
 
+    /// Makes a named pipe that only this user can open.
+    public static void makeFifo(Path path) throws IOException {
+        try (Arena arena = Arena.ofConfined()) {
+            Linux.callChecked(
+                    Linux.function("mkfifo"),
+                    arena.allocateFrom(path.toString()).address(),
+                    0600,
+                    0,
+                    0,
+                    0,
+                    0);
+        }
+    }
+
     /// Waits until a descriptor can be read, for at most `millis`, or for ever if that is negative. May return early.
     ///
     /// @param scratch the address of eight bytes

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /// Finds the daemon that suits this process, and starts it if there is none.
@@ -33,6 +34,7 @@ public final class DaemonAddress {
             "Mems_allowed");
     private static final List<String> NAMESPACES = List.of("mnt", "net", "pid", "uts", "ipc", "user");
 
+    private static final Pattern SOFT_FILE_LIMIT = Pattern.compile("Max open files +\\w+ +");
     /// In `/proc/self/stat`, counted from the field after the command's name.
     private static final int NICE_FIELD = 16;
 
@@ -47,18 +49,28 @@ public final class DaemonAddress {
         List<String> words = new ArrayList<>(jvmOptions);
         words.add(installation.stamp());
         words.add(System.getProperty("sun.jnu.encoding"));
-        words.add(ProcFiles.read("/proc/self/limits"));
-        words.add(ProcFiles.read("/proc/self/cgroup"));
-        String stat = ProcFiles.read("/proc/self/stat");
+        words.addAll(inheritedFrom(Path.of("/proc/self")));
+        this.socket = userFolder.resolve(Fingerprint.of(words).substring(0, 16) + SOCKET);
+    }
+
+    /// Describes what a JVM would inherit from a process.
+    ///
+    /// @param process its folder in `/proc`
+    public static List<String> inheritedFrom(Path process) throws IOException {
+        List<String> words = new ArrayList<>();
+        // A JVM raises its soft limit on open files to the hard one.
+        words.add(SOFT_FILE_LIMIT.matcher(ProcFiles.read(process + "/limits")).replaceFirst(""));
+        words.add(ProcFiles.read(process + "/cgroup"));
+        String stat = ProcFiles.read(process + "/stat");
         words.add(stat.substring(stat.lastIndexOf(')') + 2).split(" ", -1)[NICE_FIELD]);
-        String status = ProcFiles.read("/proc/self/status");
+        String status = ProcFiles.read(process + "/status");
         for (String name : INHERITED_STATUS) words.add(ProcFiles.field(status, name));
         for (String name : NAMESPACES) {
-            Path link = Path.of("/proc/self/ns", name);
+            Path link = process.resolve("ns", name);
             if (Files.isSymbolicLink(link))
                 words.add(Files.readSymbolicLink(link).toString());
         }
-        this.socket = userFolder.resolve(Fingerprint.of(words).substring(0, 16) + SOCKET);
+        return words;
     }
 
     /// Returns the sockets of all of a user's daemons, dead ones too.

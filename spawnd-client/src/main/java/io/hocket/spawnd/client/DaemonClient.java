@@ -139,7 +139,8 @@ public final class DaemonClient implements AutoCloseable {
         return all;
     }
 
-    private String lossMessage() {
+    /// Returns what to tell the user if the connection ends.
+    public String lossMessage() {
         return "the daemon has ended. Its log, if it left one, is " + DaemonAddress.logOf(socket);
     }
 

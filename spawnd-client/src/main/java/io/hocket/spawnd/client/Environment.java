@@ -7,13 +7,14 @@ import java.nio.charset.Charset;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /// A process's environment, byte for byte.
 ///
 /// @param block `NAME=VALUE` entries, each ended by NUL, with a character for each byte
 public record Environment(String block) {
     /// The encoding in which Java reads the environment.
-    private static final Charset NATIVE = Charset.forName(System.getProperty("sun.jnu.encoding"));
+    public static final Charset NATIVE = Charset.forName(System.getProperty("sun.jnu.encoding"));
 
     /// Returns what this process was started with.
     public static Environment ofThisProcess() throws IOException {
@@ -38,6 +39,10 @@ public record Environment(String block) {
         return variables;
     }
 
+    public Optional<String> get(String name) {
+        return Optional.ofNullable(variables().get(encode(name))).map(Environment::decode);
+    }
+
     public Environment with(Map<String, String> changes) {
         if (changes.isEmpty()) return this;
         Map<String, String> variables = variables();
@@ -58,7 +63,8 @@ public record Environment(String block) {
         return new Environment(kept.toString());
     }
 
-    private static Environment of(Map<String, String> variables) {
+    /// The inverse of [#variables].
+    public static Environment of(Map<String, String> variables) {
         StringBuilder block = new StringBuilder();
         variables.forEach(
                 (name, value) -> block.append(name).append('=').append(value).append('\0'));

@@ -16,9 +16,11 @@ public record Input(String file, long position) {
     private static final int SOCKET = 0140000;
     private static final int REGULAR = 0100000;
 
-    /// Returns this process's standard input, unless another process cannot open it.
-    public static Optional<Input> ofThisProcess() {
-        Path own = Path.of("/proc/self/fd/0");
+    /// Returns a process's standard input, unless another process cannot open it.
+    ///
+    /// @param process its folder in `/proc`, by number
+    public static Optional<Input> of(Path process) {
+        Path own = process.resolve("fd/0");
         try {
             int type = (Integer) Files.getAttribute(own, "unix:mode") & TYPE_MASK;
             if (type == SOCKET
@@ -26,8 +28,8 @@ public record Input(String file, long position) {
                     || Files.readSymbolicLink(own).toString().equals("/dev/tty")) {
                 return Optional.empty();
             }
-            String position = type == REGULAR ? ProcFiles.field(ProcFiles.read("/proc/self/fdinfo/0"), "pos") : "0";
-            return Optional.of(new Input(ProcFiles.own("fd/0"), Long.parseLong(position)));
+            String position = type == REGULAR ? ProcFiles.field(ProcFiles.read(process + "/fdinfo/0"), "pos") : "0";
+            return Optional.of(new Input(own.toString(), Long.parseLong(position)));
         } catch (IOException closed) {
             return Optional.empty();
         }

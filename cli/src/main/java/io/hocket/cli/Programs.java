@@ -1,0 +1,70 @@
+package io.hocket.cli;
+
+import io.hocket.cli.RunArguments.Part;
+import io.hocket.spawnd.client.Program;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/// Turns the parts of a command line into programs.
+final class Programs {
+    private Programs() {}
+
+    /// @param hocket the class path of Hocket's that sources are compiled against
+    static List<Program> of(RunArguments arguments, Caller caller, List<String> hocket) throws IOException {
+        List<Program> programs = new ArrayList<>();
+        for (Part part : arguments.parts()) programs.add(resolve(part, arguments.settings(), caller, hocket));
+        return programs;
+    }
+
+    private static Program resolve(Part part, Map<String, String> settings, Caller caller, List<String> hocket)
+            throws IOException {
+        Path folder = caller.folder();
+        Optional<String> given = part.classPath().or(() -> caller.environment().get("CLASSPATH"));
+        List<String> options = new ArrayList<>();
+        List<String> classPath = new ArrayList<>();
+        String mainClass;
+        if (part.isJar()) {
+            RunnableJar jar = RunnableJar.read(folder.resolve(part.target()));
+            options.addAll(jar.jvmOptions());
+            classPath.add(part.target());
+            classPath.addAll(ClassPaths.expand(part.classPath(), folder));
+            mainClass = jar.mainClass();
+        } else if (part.target().endsWith(".java")) {
+            List<String> libraries = ClassPaths.expand(given, folder);
+            SourceProgram source = SourceProgram.of(
+                    folder.resolve(part.target()),
+                    libraries.stream()
+                            .map(entry -> folder.resolve(entry).toString())
+                            .toList(),
+                    hocket,
+                    part.jvmOptions());
+            // The compiler's memory and its relative paths have no place in the daemon.
+            SourceCache.Entry compiled = caller.isSelf() ? SourceCache.compiled(source) : SourceCache.cached(source);
+            classPath.add(compiled.classes().toString());
+            classPath.addAll(libraries);
+            classPath.add(compiled.sourceRoot().toString()); // For resources.
+            mainClass = compiled.mainClass();
+        } else {
+            classPath.addAll(ClassPaths.expand(given.or(() -> Optional.of(".")), folder));
+            mainClass = part.target();
+        }
+        options.addAll(part.jvmOptions());
+        options.addAll(Settings.asJvmOptions(settings));
+        try {
+            return new Program(
+                    part.ranks(),
+                    options,
+                    classPath,
+                    mainClass,
+                    part.arguments(),
+                    caller.environment(),
+                    caller.process().resolve("cwd").toString());
+        } catch (IllegalArgumentException tooLong) {
+            throw new UsageException(tooLong.getMessage() + ". Pass the data in a file");
+        }
+    }
+}
