@@ -7,6 +7,7 @@ import io.hocket.core.Component;
 import io.hocket.core.Configurable;
 import io.hocket.core.JobProvider;
 import io.hocket.core.Setting;
+import io.hocket.core.net.Network;
 import io.hocket.core.transport.TransportProvider;
 import io.hocket.runtime.launch.Daemons;
 import io.hocket.runtime.launch.Launcher;
@@ -67,7 +68,8 @@ public final class RuntimeProvider implements JobProvider, Configurable {
     @Override
     public List<Setting<?>> settings() {
         List<Setting<?>> settings = new ArrayList<>(Daemons.SETTINGS);
-        settings.addAll(List.of(Launcher.CHOICE, TransportProvider.CHOICE, WireUp.UNEXPECTED_BYTES));
+        settings.addAll(List.of(
+                Launcher.CHOICE, TransportProvider.CHOICE, Network.INTERFACE, Network.PORTS, WireUp.UNEXPECTED_BYTES));
         return settings;
     }
 }

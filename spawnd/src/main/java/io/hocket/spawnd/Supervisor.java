@@ -40,6 +40,7 @@ final class Supervisor {
     private final Pool pool;
     private final Consumer<byte[]> toParents;
     private final JobState state;
+    private final Exchange exchange;
     private final BitSet exited = new BitSet();
     private volatile List<Worker> workers = List.of();
 
@@ -53,6 +54,7 @@ final class Supervisor {
         this.job = job;
         this.pool = pool;
         this.toParents = toParents;
+        this.exchange = new Exchange(job.size());
         this.state = new JobState(job.size(), this::isGone, System::nanoTime);
     }
 
@@ -153,6 +155,10 @@ final class Supervisor {
 
     /// Takes a note from a rank's worker.
     void reported(int rank, Note note) {
+        if (note.kind() == Note.Kind.EXCHANGE) {
+            exchange.add(rank, note.body()).ifPresent(all -> workers.forEach(worker -> worker.tell(this, all)));
+            return;
+        }
         if (note.kind() == Note.Kind.CARDS) {
             parentsAnswered = true;
             toParents.accept(note.body());

@@ -146,6 +146,11 @@ final class Worker {
         asking = false;
     }
 
+    /// Sends a note to the rank of this job, if the worker still has it.
+    synchronized void tell(Supervisor supervisor, Note note) {
+        if (working && tenant != null && tenant.supervisor.equals(supervisor)) send(note);
+    }
+
     private void send(Note note) {
         log.trace(this, "<-", note);
         Objects.requireNonNull(connection).trySend(note); // If it has died, that is about to be noticed.

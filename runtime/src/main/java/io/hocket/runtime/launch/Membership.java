@@ -6,6 +6,7 @@ import io.hocket.spawnd.client.DaemonClient;
 import io.hocket.spawnd.client.Environment;
 import io.hocket.spawnd.client.Installation;
 import java.io.IOException;
+import java.util.List;
 import java.util.Optional;
 
 /// A process's place in a job, and its line to the launcher.
@@ -15,7 +16,12 @@ public interface Membership {
     /// Returns the number of ranks in the job.
     int size();
 
-    /// Returns this rank's place on the control plane. A lone process has none, and needs none.
+    /// Returns every rank's bytes, in rank order, once all have called this. Wire-up does so two or three times, and
+    /// only in a job of several ranks.
+    List<byte[]> exchange(byte[] mine) throws IOException;
+
+    /// Returns this rank's place on its host's control driver. Without one, as in any job that spans hosts, control
+    /// messages travel in the ranks' own links.
     Optional<Seat> seat();
 
     /// Returns what the job's parents sent for it to reach them, if it was spawned.

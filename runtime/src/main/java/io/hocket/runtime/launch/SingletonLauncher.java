@@ -2,6 +2,7 @@ package io.hocket.runtime.launch;
 
 import io.hocket.ProcessName;
 import io.hocket.control.Seat;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
 
@@ -35,6 +36,11 @@ public final class SingletonLauncher implements Launcher {
         @Override
         public int size() {
             return 1;
+        }
+
+        @Override
+        public List<byte[]> exchange(byte[] mine) {
+            return List.of(mine);
         }
 
         @Override

@@ -15,6 +15,7 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 
@@ -58,6 +59,12 @@ public final class SupervisedRank implements Membership {
     @Override
     public int size() {
         return assignment.workers().size();
+    }
+
+    @Override
+    public List<byte[]> exchange(byte[] mine) throws IOException {
+        daemon.send(new Note(Note.Kind.EXCHANGE, 0, mine));
+        return daemon.receive().fields().getParts();
     }
 
     @Override

@@ -43,6 +43,12 @@ public final class Fields {
             return this;
         }
 
+        public Writer putParts(List<byte[]> values) {
+            putInt(values.size());
+            for (byte[] value : values) putBytes(value);
+            return this;
+        }
+
         public byte[] toBytes() {
             return Arrays.copyOf(out.array(), out.position());
         }
@@ -94,6 +100,12 @@ public final class Fields {
         public List<String> getTexts() {
             List<String> values = new ArrayList<>();
             for (int left = getCount(); left > 0; left--) values.add(getText());
+            return values;
+        }
+
+        public List<byte[]> getParts() {
+            List<byte[]> values = new ArrayList<>();
+            for (int left = getCount(); left > 0; left--) values.add(getBytes());
             return values;
         }
 

@@ -11,7 +11,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 ///         12  body    fields, as Fields writes them
 public final class Note {
     /// The protocol's version, which [Kind#HELLO] and [Kind#NEXT] carry first in their bodies.
-    public static final int VERSION = 2;
+    public static final int VERSION = 3;
 
     static final int HEADER_BYTES = 12;
     static final int MAX_BODY_BYTES = 16 << 20;
@@ -37,6 +37,8 @@ public final class Note {
         UNRUNNABLE,
         /// What the parents of a spawned job need to reach it: from its rank 0, and on to the client.
         CARDS,
+        /// From a rank, its part of a round of wire-up. To it, once all have sent theirs, the list of the parts.
+        EXCHANGE,
         /// The body is the id of the worker's client of the control driver.
         CONTROL_CLIENT,
         /// The rank has ended as if with status 0, and its worker needs a moment before its `NEXT`.
