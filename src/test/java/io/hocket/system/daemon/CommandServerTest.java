@@ -106,6 +106,15 @@ class CommandServerTest {
     }
 
     @Test
+    void aJvmAndTheScriptShareAWorker() {
+        // A setting that is new to the daemon takes a JVM once.
+        JobResult result = shell("export HOCKET_LAUNCHER=auto; (probe launcher pid); probe launcher pid")
+                .run();
+        assertThat(result.assertFailure(0).lines()).containsExactly("java", "bash");
+        assertThat(result.stderr().lines().distinct()).hasSize(1);
+    }
+
+    @Test
     void outputSharesTheShellsPositionInAFile() {
         assertThat(linesOf("{ echo 1; (probe launcher); echo 2; } >log; (probe 3) >>log; cat log"))
                 .containsExactly("1", "bash", "2", "3");

@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.io.IOException;
 import java.nio.charset.Charset;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -50,17 +52,18 @@ public record Environment(String block) {
         return of(variables);
     }
 
-    /// Returns the variables whose names begin with one of `prefixes`.
+    /// Returns the variables whose names begin with one of `prefixes`. They are sorted, because a shell reorders them.
     public Environment only(List<String> prefixes) {
-        StringBuilder kept = new StringBuilder();
+        List<String> kept = new ArrayList<>();
         for (int start = 0, end; (end = block.indexOf('\0', start) + 1) > 0; start = end) {
             for (String prefix : prefixes) {
                 if (!block.startsWith(prefix, start)) continue;
-                kept.append(block, start, end);
+                kept.add(block.substring(start, end));
                 break;
             }
         }
-        return new Environment(kept.toString());
+        Collections.sort(kept);
+        return new Environment(String.join("", kept));
     }
 
     /// The inverse of [#variables].
