@@ -36,6 +36,9 @@ final class JoinedJob implements Job {
     private boolean ended;
     private boolean left;
 
+    /// Whether a failure is this job's alone, so that the rank leaves it and lives on.
+    boolean containsFailure;
+
     JoinedJob(Wiring wiring, boolean nested) {
         this.wiring = wiring;
         this.nested = nested;
@@ -131,6 +134,12 @@ final class JoinedJob implements Job {
 
     /// Leaves without waiting for anyone. The launcher ends the other ranks, and the daemon the children.
     synchronized void fail(Throwable cause) {
+        if (containsFailure) {
+            containsFailure = false; // If leaving fails too, the wiring is of no more use.
+            children.abandon();
+            close();
+            return;
+        }
         wiring.membership().fail(cause);
         ports.close();
         children.abandon();

@@ -1,5 +1,7 @@
 package io.hocket.runtime;
 
+import java.io.Reader;
+
 import io.hocket.Hocket;
 import io.hocket.HocketException;
 import io.hocket.RankFailedException;
@@ -41,6 +43,10 @@ public final class SubworldServer {
     public static void main(String[] arguments) {
         Hocket.run(
                 world -> new SubworldServer((JoinedJob) world.job(), Subworld.Classes.valueOf(arguments[0])).serve());
+    }
+
+    static void setPrepared(JoinedJob job) {
+        PREPARED.set(job);
     }
 
     static @Nullable JoinedJob takePrepared() {
@@ -85,7 +91,7 @@ public final class SubworldServer {
             spent = true;
         }
         if (main == null || current == null) return;
-        PREPARED.set(current);
+        setPrepared(current);
         MainMethod.call(main, arguments, wiring.membership());
     }
 

@@ -173,6 +173,12 @@ public final class Engine implements AutoCloseable {
         disconnection.rethrowFailure();
     }
 
+    /// Looks out for the death of the world's ranks too, for a job that its launcher lets outlive one.
+    public void watchWorldForDeaths() {
+        peers.watchWorld();
+        progressThread.wake();
+    }
+
     /// Returns whether a rank of the world has left the job.
     public boolean hasLeft(int rank) {
         Lease lease = lock.lock();

@@ -20,6 +20,7 @@ final class Peers {
     private Peer[] active = {};
     private long lastDeathCheckNanos;
     private volatile boolean hasForeign;
+    private volatile boolean watchesWorld;
 
     Peers(Engine engine, Transport transport) {
         this.engine = engine;
@@ -51,9 +52,13 @@ final class Peers {
         return all;
     }
 
-    /// Any thread may ask.
-    boolean hasForeign() {
-        return hasForeign;
+    void watchWorld() {
+        watchesWorld = true;
+    }
+
+    /// Returns whether some peer could die without ending this process. Any thread may ask.
+    boolean watchesForDeaths() {
+        return hasForeign || watchesWorld;
     }
 
     void activate(Peer peer) {
@@ -79,7 +84,7 @@ final class Peers {
 
     /// The launcher watches for the death of a rank of the world.
     void noticeDepartures() {
-        notice(hasForeign && System.nanoTime() - lastDeathCheckNanos > DEATH_CHECK_NANOS);
+        notice(watchesForDeaths() && System.nanoTime() - lastDeathCheckNanos > DEATH_CHECK_NANOS);
     }
 
     void noticeDeparturesAndDeaths() {
@@ -91,7 +96,7 @@ final class Peers {
         for (int i = 0; i < all.size(); i++) {
             Peer peer = all.get(i);
             if (peer.closed || peer.self) continue;
-            boolean closed = peer.link.isClosed() || (checkForDeath && peer.foreign && peer.link.hasDied());
+            boolean closed = peer.link.isClosed() || (checkForDeath && (peer.foreign || watchesWorld) && peer.link.hasDied());
             if (!closed && (peer.gone || !peer.link.isLeaving())) continue;
             acceptLinks(); // The peer's first message may have come just before it left.
             while (peer.link.poll()) peer.inbox.drain();

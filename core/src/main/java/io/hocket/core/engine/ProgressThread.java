@@ -94,6 +94,6 @@ final class ProgressThread {
     /// A process that dies rings no bell.
     private long longestSleepNanos() {
         if (!engine.waiting.hasSleepers()) return tickNanos;
-        return engine.peers.hasForeign() ? Peers.DEATH_CHECK_NANOS : LONGEST_SLEEP_NANOS;
+        return engine.peers.watchesForDeaths() ? Peers.DEATH_CHECK_NANOS : LONGEST_SLEEP_NANOS;
     }
 }
