@@ -1,5 +1,7 @@
 package io.hocket.runtime;
 
+import io.hocket.runtime.launch.SupervisedRank;
+
 import java.util.ArrayList;
 import io.hocket.Comm;
 import io.hocket.spawnd.client.Fields;
@@ -44,5 +46,10 @@ public final class InnerJob {
     /// Makes the calls of this rank fail if a rank that they wait for dies.
     public static void expectDeaths(Job outer) {
         ((JoinedJob) outer).wiring.engine().watchWorldForDeaths();
+    }
+
+    /// Has the daemon, which must have started `outer`, let the job go on if this rank dies.
+    public static void excuseOwnDeath(Job outer) {
+        ((SupervisedRank) ((JoinedJob) outer).wiring.membership()).reportExpendable();
     }
 }

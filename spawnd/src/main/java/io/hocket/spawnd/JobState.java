@@ -23,6 +23,7 @@ final class JobState {
     private final LongSupplier clockNanos;
     private final BitSet joined = new BitSet();
     private final BitSet left = new BitSet();
+    private final BitSet expendable = new BitSet();
     private final BitSet ended = new BitSet();
     private final BitSet goneFirst = new BitSet();
     private final BitSet suspects = new BitSet();
@@ -42,6 +43,7 @@ final class JobState {
         switch (note.kind()) {
             case JOINED -> joined.set(rank);
             case LEFT -> left.set(rank);
+            case EXPENDABLE -> expendable.set(rank);
             case THREW, UNRUNNABLE -> add(Fault.reported(rank, note));
             default -> {}
         }
@@ -51,6 +53,7 @@ final class JobState {
     /// Records a rank's end. All its reports must have been recorded.
     void ended(int rank, int status) {
         ended.set(rank);
+        if (expendable.get(rank)) return;
         boolean first = faults.isEmpty() || goneFirst.get(rank);
         if (status != 0) add(Fault.exited(rank, status, first));
         else if (joined.get(rank) && !left.get(rank)) add(Fault.neverLeft(rank, first));

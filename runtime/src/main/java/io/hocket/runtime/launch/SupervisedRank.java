@@ -108,6 +108,10 @@ public final class SupervisedRank implements Membership {
         daemon.trySend(Note.of(Note.Kind.LEFT, 0));
     }
 
+    public void reportExpendable() {
+        daemon.trySend(Note.of(Note.Kind.EXPENDABLE, 0));
+    }
+
     public void reportUnrunnable(String reason) {
         daemon.trySend(Note.ofText(Note.Kind.UNRUNNABLE, NOBODY, reason));
     }

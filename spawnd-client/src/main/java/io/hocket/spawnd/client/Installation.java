@@ -41,8 +41,10 @@ public record Installation(Path javaHome, List<String> classPath) {
         return List.of(System.getProperty("java.class.path", "").split(File.pathSeparator, -1));
     }
 
-    /// Finds Hocket among the classes of this JVM.
+    /// Finds Hocket among the classes of this JVM, unless the property `hocket.classpath` names a build.
     public static Installation discover() throws IOException {
+        String named = System.getProperty("hocket.classpath");
+        if (named != null) return of(List.of(named.split(File.pathSeparator, -1)));
         Set<String> entries = new LinkedHashSet<>();
         for (String landmark : LANDMARKS) {
             try {

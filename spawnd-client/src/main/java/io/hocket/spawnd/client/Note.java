@@ -31,6 +31,8 @@ public final class Note {
         /// The rank has begun to join, and so waits for all the others.
         JOINED,
         LEFT,
+        /// The rank may be killed on purpose, and the job is to go on without it.
+        EXPENDABLE,
         /// The number is the rank whose loss caused this, or -1. The body is a stack trace.
         THREW,
         /// The body says why the program cannot be run.
