@@ -60,7 +60,8 @@ relay_job() {
     hang_up_streams
     for cat in "${cats[@]}"; do wait "$cat" || whole=; done
     IFS= read -r -d '' -u "$down" end || fail "$loss"
-    trap - HUP INT TERM
+    trap - HUP TERM
+    trap 'exit 130' INT
     status=${end%% *}
     ((status >= 0)) || return 0
     [[ $whole || $status != 0 ]] || fail "cannot write the job's output: the cat that copied it was killed"
