@@ -26,6 +26,13 @@ public interface Comm extends Messages, Collectives, AutoCloseable {
     /// job's communicators.
     SharedSpan allocate(Type type, long count);
 
+    /// Returns a window with `count` new zeroed elements on this rank, which ranks on its host reach directly.
+    /// Collective; ranks may give different counts.
+    Window allocateWindow(Type type, long count);
+
+    /// Returns a window on `local`. Unless that is shared, other ranks reach it through messages. Collective.
+    Window window(Span local);
+
     /// Returns a communicator of the same ranks, whose messages never mix with this one's.
     Comm duplicate();
 

@@ -11,8 +11,10 @@ import io.hocket.Port;
 import io.hocket.PortName;
 import io.hocket.RankFailedException;
 import io.hocket.SharedSpan;
+import io.hocket.Span;
 import io.hocket.Subworld;
 import io.hocket.Type;
+import io.hocket.Window;
 import io.hocket.collectives.Board;
 import io.hocket.collectives.SpanCollectives;
 import io.hocket.control.ControlGroup;
@@ -106,6 +108,16 @@ final class Communicator extends SpanCollectives implements Comm, MessageCalls {
     public SharedSpan allocate(Type type, long count) {
         context.checkOpen();
         return job.sharedSpans.allocate(type, count);
+    }
+
+    @Override
+    public Window allocateWindow(Type type, long count) {
+        return Windows.allocate(this, type, count);
+    }
+
+    @Override
+    public Window window(Span local) {
+        return Windows.over(this, local);
     }
 
     @Override

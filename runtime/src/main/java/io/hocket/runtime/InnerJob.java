@@ -1,11 +1,10 @@
 package io.hocket.runtime;
 
-import io.hocket.runtime.launch.SupervisedRank;
-
-import java.util.ArrayList;
 import io.hocket.Comm;
-import io.hocket.spawnd.client.Fields;
 import io.hocket.Job;
+import io.hocket.runtime.launch.SupervisedRank;
+import io.hocket.spawnd.client.Fields;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -22,7 +21,8 @@ public final class InnerJob {
         Ends ends = Ends.ofComm(wiring.engine());
         ends.get(Ends.MESSAGES).endJobWithThis();
         List<long[]> channels = new ArrayList<>();
-        for (byte[] part : Rounds.allGather(outerWorld, ends.writeChannels(new Fields.Writer()).toBytes()))
+        for (byte[] part : Rounds.allGather(
+                outerWorld, ends.writeChannels(new Fields.Writer()).toBytes()))
             channels.add(Ends.readChannels(new Fields.Reader(part)));
         job = new JoinedJob(wiring, true);
         job.containsFailure = true;

@@ -1,7 +1,5 @@
 package io.hocket.runtime;
 
-import java.io.Reader;
-
 import io.hocket.Hocket;
 import io.hocket.HocketException;
 import io.hocket.RankFailedException;

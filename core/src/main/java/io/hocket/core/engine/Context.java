@@ -32,6 +32,12 @@ public final class Context {
     /// Whether a member's bookmark means that it has left the job, as in one of a subworld's jobs.
     private boolean endsJob;
 
+    /// See [LooseMatching].
+    boolean bytesMatchAnyType;
+
+    @Nullable
+    Service service;
+
     Context(Engine engine) {
         this.engine = engine;
     }
@@ -185,6 +191,7 @@ public final class Context {
 
     void keep(Message message) {
         unexpected.add(message);
+        if (service != null) service.onMessage(message.tag);
         for (int i = probes.size() - 1; i >= 0; i--) {
             Probe probe = probes.get(i);
             if (probe.matches(message.source, message.tag)) probe.found(message);

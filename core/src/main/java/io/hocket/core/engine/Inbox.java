@@ -86,6 +86,7 @@ final class Inbox {
         message.bytes = link.header(2);
         if (Frames.kind(first) == Frames.ANNOUNCE) {
             message.sendId = (int) Native.getLong(link.payloadAddress());
+            message.preview = Native.intAt(link.payloadAddress(), 1);
             message.sharedLocation = Native.getLong(link.payloadAddress() + Long.BYTES);
         } else {
             message.sendId = Message.EAGER;

@@ -15,6 +15,8 @@ final class Message extends Queued {
     long channel;
     long bytes;
     int sendId;
+    /// The first four bytes of an announced object.
+    int preview;
     /// The buffer of an eager message, which outlives the message if it is small.
     long address;
 

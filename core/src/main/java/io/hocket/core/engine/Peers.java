@@ -96,7 +96,8 @@ final class Peers {
         for (int i = 0; i < all.size(); i++) {
             Peer peer = all.get(i);
             if (peer.closed || peer.self) continue;
-            boolean closed = peer.link.isClosed() || (checkForDeath && (peer.foreign || watchesWorld) && peer.link.hasDied());
+            boolean closed =
+                    peer.link.isClosed() || (checkForDeath && (peer.foreign || watchesWorld) && peer.link.hasDied());
             if (!closed && (peer.gone || !peer.link.isLeaving())) continue;
             acceptLinks(); // The peer's first message may have come just before it left.
             while (peer.link.poll()) peer.inbox.drain();

@@ -87,20 +87,31 @@ public class Receive extends Operation {
     private void checkFit(Type messageType) {
         long count = bytes / messageType.bytes();
         if (type == Type.OBJECT && messageType != type) {
-            lose("has %d %s elements, but an object was expected. Use receive".formatted(count, messageType), null);
+            misfit("has %d %s elements, but an object was expected. Use receive".formatted(count, messageType), false);
         } else if (bytes == 0) {
             return; // An empty message matches any type.
-        } else if (messageType == Type.OBJECT && messageType != type) {
-            lose("is an object, but the receiving span holds %s. Use receiveObject".formatted(type), null);
-        } else if (messageType != type) {
-            lose("has %d %s elements, but the receiving span holds %s".formatted(count, messageType, type), null);
-        } else {
-            lose(
+        } else if (messageType != type && !matchesLoosely(messageType)) {
+            misfit(
+                    messageType == Type.OBJECT
+                            ? "is an object, but the receiving span holds %s. Use receiveObject".formatted(type)
+                            : "has %d %s elements, but the receiving span holds %s".formatted(count, messageType, type),
+                    false);
+        } else if (bytes > capacityBytes) {
+            misfit(
                     ("has %d %s elements (%d bytes), but the receiving span holds %d (%d bytes). Pass a larger span,"
                                     + " or call probe first to learn the size")
-                            .formatted(count, type, bytes, capacityBytes / type.bytes(), capacityBytes),
-                    null);
+                            .formatted(count, messageType, bytes, capacityBytes / type.bytes(), capacityBytes),
+                    true);
         }
+    }
+
+    private boolean matchesLoosely(Type messageType) {
+        return context().bytesMatchAnyType
+                && (type == Type.BYTE || (messageType == Type.BYTE && bytes % type.bytes() == 0));
+    }
+
+    private void misfit(String what, boolean tooLong) {
+        lose(new MisfitException(describe(what), tooLong));
     }
 
     /// Takes the next part of the message, and returns whether that was the last.
@@ -184,8 +195,11 @@ public class Receive extends Operation {
     }
 
     final void lose(String what, @Nullable Throwable cause) {
-        lose(new HocketException(
-                "rank %d: the message from rank %d (tag %d) %s".formatted(context().rank, source, tag, what), cause));
+        lose(new HocketException(describe(what), cause));
+    }
+
+    private String describe(String what) {
+        return "rank %d: the message from rank %d (tag %d) %s".formatted(context().rank, source, tag, what);
     }
 
     private void lose(HocketException cause) {

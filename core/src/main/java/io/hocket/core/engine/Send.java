@@ -139,6 +139,9 @@ public final class Send extends Operation {
         if (block != null && block.retain()) exposed = block;
         sendId = peer().outbox.announced.add(this);
         Native.putLong(address, sendId);
+        if (Frames.type(first) == Type.OBJECT && bytes >= Integer.BYTES) {
+            from.read(at, address + Integer.BYTES, Integer.BYTES);
+        }
         Native.putLong(address + Long.BYTES, exposed == null ? Memory.NOT_SHARED : from.sharedLocation(at));
         link.publish(first | Frames.ANNOUNCE, envelope(), bytes, Frames.ANNOUNCE_PAYLOAD_BYTES);
         state = State.ANNOUNCED;

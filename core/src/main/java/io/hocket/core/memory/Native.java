@@ -38,6 +38,10 @@ public final class Native {
         ALL.set(JAVA_LONG_UNALIGNED, address & ADDRESS, value);
     }
 
+    public static void putInt(long address, int value) {
+        ALL.set(JAVA_INT_UNALIGNED, address & ADDRESS, value);
+    }
+
     public static double doubleAt(long address, int index) {
         return ALL.get(JAVA_DOUBLE_UNALIGNED, (address & ADDRESS) + (long) index * Double.BYTES);
     }

@@ -25,6 +25,35 @@ public final class Spans {
         return new ArrayMemory(array, 0, length, type);
     }
 
+    /// The caller has checked the range, and that the array's elements are of that type or size.
+    public static Memory ofArray(Object array, int first, int length, Type type) {
+        return new ArrayMemory(array, first, length, type);
+    }
+
+    /// Views `count` elements in `runs`, which start from byte `originBytes` of `parent` and must lie within it.
+    public static Memory ofRuns(Memory parent, Runs runs, long originBytes, long count) {
+        return new RunsMemory(parent, runs, originBytes, 0, count);
+    }
+
+    /// Views a segment that may end within an element, as the parent of [#ofRuns] may.
+    public static Memory ofSegmentAsItIs(MemorySegment segment, Type type) {
+        return new SegmentMemory(segment, type, null);
+    }
+
+    /// Returns new zeroed elements on the heap. They have a segment, and can be copied to and from any type.
+    public static Memory scratch(Type type, long count) {
+        long bytes = count * type.bytes();
+        long[] words = new long[Math.toIntExact(Math.ceilDiv(bytes, Long.BYTES))];
+        return new SegmentMemory(MemorySegment.ofArray(words).asSlice(0, bytes), type, null);
+    }
+
+    /// Returns a [#scratch] copy.
+    public static Memory copyOf(Memory source) {
+        Memory copy = scratch(source.type, source.count);
+        Memory.copy(source, 0, copy, 0, source.bytes);
+        return copy;
+    }
+
     public static Memory ofBuffer(Buffer buffer) {
         return switch (buffer) {
             case ByteBuffer b -> ofBuffer(b, Type.BYTE, ByteOrder.nativeOrder());

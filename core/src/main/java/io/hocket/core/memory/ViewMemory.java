@@ -5,7 +5,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /// Elements picked out of other memory, in runs with gaps between them.
-abstract sealed class ViewMemory extends Memory permits StridedMemory, IndexedMemory {
+abstract sealed class ViewMemory extends Memory permits StridedMemory, IndexedMemory, RunsMemory {
     final Memory parent;
     private @Nullable Memory unconfined;
     private long @Nullable [] sortedRuns;

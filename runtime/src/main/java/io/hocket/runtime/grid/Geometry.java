@@ -7,7 +7,7 @@ import java.util.Arrays;
 import java.util.stream.IntStream;
 
 /// The shape of a grid, and the arithmetic between its ranks and coordinates. Immutable.
-final class Geometry {
+public final class Geometry {
     private final int[] dimensions;
     private final boolean[] periodic;
     private final int size;
@@ -19,7 +19,7 @@ final class Geometry {
     }
 
     /// Returns a grid of `size` ranks, with each zero in `dimensions` filled in.
-    static Geometry of(int size, int[] dimensions, boolean[] periodic) {
+    public static Geometry of(int size, int[] dimensions, boolean[] periodic) {
         if (dimensions.length != periodic.length) {
             throw new HocketException("a grid has %d dimensions but %d periodic flags; pass one flag for each"
                     .formatted(dimensions.length, periodic.length));
@@ -45,11 +45,15 @@ final class Geometry {
                 .formatted(Arrays.toString(dimensions), size));
     }
 
-    int[] dimensions() {
+    public int[] dimensions() {
         return dimensions.clone();
     }
 
-    int[] coordinates(int rank) {
+    public boolean[] periodic() {
+        return periodic.clone();
+    }
+
+    public int[] coordinates(int rank) {
         if (rank < 0 || rank >= size) {
             throw new HocketException("there is no rank %d in a grid of %d".formatted(rank, size));
         }
@@ -62,7 +66,7 @@ final class Geometry {
         return coordinates;
     }
 
-    int rankAt(int[] coordinates) {
+    public int rankAt(int[] coordinates) {
         requireOnePerAxis(coordinates.length, "coordinates");
         int rank = 0;
         for (int axis = 0; axis < dimensions.length; axis++) {
@@ -75,7 +79,7 @@ final class Geometry {
         return rank;
     }
 
-    Shift shift(int rank, int axis, int distance) {
+    public Shift shift(int rank, int axis, int distance) {
         if (axis < 0 || axis >= dimensions.length) {
             throw new HocketException("there is no axis %d in the grid %s".formatted(axis, this));
         }
@@ -95,7 +99,7 @@ final class Geometry {
     }
 
     /// Returns the shape that has only the axes marked in `keep`.
-    Geometry keeping(boolean[] keep) {
+    public Geometry keeping(boolean[] keep) {
         requireOnePerAxis(keep.length, "flags");
         int[] axes = IntStream.range(0, keep.length).filter(axis -> keep[axis]).toArray();
         int[] keptDimensions = new int[axes.length];
@@ -110,7 +114,7 @@ final class Geometry {
     }
 
     /// Returns the lowest rank of the subgrid through `rank` that has the axes marked in `keep`.
-    int subgridOrigin(int rank, boolean[] keep) {
+    public int subgridOrigin(int rank, boolean[] keep) {
         int[] coordinates = coordinates(rank);
         for (int axis = 0; axis < keep.length; axis++) {
             if (keep[axis]) coordinates[axis] = 0;

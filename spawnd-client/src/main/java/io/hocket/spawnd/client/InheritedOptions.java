@@ -1,10 +1,9 @@
 package io.hocket.spawnd.client;
 
+import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
-
-import java.lang.management.ManagementFactory;
 
 /// The options of this JVM that ranks need in order to run its code as it does.
 public final class InheritedOptions {
@@ -22,16 +21,21 @@ public final class InheritedOptions {
 
     /// Returns the options other than agents.
     public static List<String> ofThisJvm() {
-        return unknownToRanks().stream().filter(option -> SHAREABLE.matcher(option).matches()).toList();
+        return unknownToRanks().stream()
+                .filter(option -> SHAREABLE.matcher(option).matches())
+                .toList();
     }
 
     public static List<String> agents() {
-        return unknownToRanks().stream().filter(option -> option.startsWith("-javaagent:")).toList();
+        return unknownToRanks().stream()
+                .filter(option -> option.startsWith("-javaagent:"))
+                .toList();
     }
 
     /// Ranks get Hocket's flags anyway, and read the same variables.
     private static List<String> unknownToRanks() {
-        List<String> options = new ArrayList<>(ManagementFactory.getRuntimeMXBean().getInputArguments());
+        List<String> options =
+                new ArrayList<>(ManagementFactory.getRuntimeMXBean().getInputArguments());
         options.removeAll(JvmFlags.required());
         for (String variable : List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"))
             options.removeAll(List.of(System.getenv().getOrDefault(variable, "").split("\\s+", -1)));

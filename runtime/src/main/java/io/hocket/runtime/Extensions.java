@@ -1,0 +1,225 @@
+package io.hocket.runtime;
+
+import io.hocket.Comm;
+import io.hocket.Group;
+import io.hocket.Intercomm;
+import io.hocket.Job;
+import io.hocket.Launch;
+import io.hocket.Messages;
+import io.hocket.ProcessName;
+import io.hocket.Request;
+import io.hocket.Span;
+import io.hocket.core.engine.LooseMatching;
+import io.hocket.core.engine.Messenger;
+import io.hocket.runtime.window.ByteWindow;
+import io.hocket.spawnd.client.Fields;
+import io.hocket.spawnd.client.Program;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+
+/// What package `mpi` needs of the runtime beyond the public API. Each `Messages` here is a [Comm] or an [Intercomm].
+public final class Extensions {
+    /// The lowest tag on [Lines#side] that the runtime does not use itself.
+    public static final int FIRST_SIDE_TAG = 1 << 16;
+
+    /// A communicator's contexts, on which `BYTE` matches any type.
+    ///
+    /// @param side for messages that the program's own receives must not see
+    /// @param sideOffset the number on `side` of the program's destination 0
+    public record Lines(Messenger messenger, LooseMatching matching, Messenger side, int sideOffset) {}
+
+    /// A duplicate in the making. Once `agreement` has finished, `rest` makes it, on any thread.
+    public record Duplication(Request agreement, Supplier<Messages> rest) {}
+
+    /// What to spawn.
+    public interface Spawning {
+        List<Launch> launches() throws IOException;
+    }
+
+    private Extensions() {}
+
+    public static Lines lines(Messages messages) {
+        Communicator all = whole(messages);
+        var engine = all.ends.engine();
+        var side = all.ends.get(Ends.COLLECTIVES);
+        var _ = new LooseMatching(engine, side);
+        var main = all.ends.get(messages instanceof Intercomm ? Ends.BETWEEN : Ends.MESSAGES);
+        int offset = messages instanceof Intercomm inter && isFirst(inter) ? inter.size() : 0;
+        return new Lines(
+                ((MessageCalls) messages).messenger(),
+                new LooseMatching(engine, main),
+                new Messenger(engine, side),
+                offset);
+    }
+
+    private static Communicator whole(Messages messages) {
+        return messages instanceof Intercommunicator inter ? inter.all : (Communicator) messages;
+    }
+
+    private static boolean isFirst(Intercomm inter) {
+        return whole(inter).rank() == inter.rank();
+    }
+
+    /// Returns a communicator of this process alone.
+    public static Comm self(Job job) {
+        return ((JoinedJob) job).communicators.self();
+    }
+
+    /// Reports a failure to the launcher, which ends the job.
+    public static void fail(Job job, Throwable cause) {
+        ((JoinedJob) job).wiring.membership().fail(cause);
+    }
+
+    /// A barrier that fails unless every rank gives the same `purpose`.
+    public static void agreeOn(Comm comm, String purpose) {
+        whole(comm).agreeOn(purpose);
+    }
+
+    /// Runs `task` at the root, and gives every rank its result or its failure.
+    public static byte[] fromRoot(Comm comm, int root, String purpose, Supplier<byte[]> task) {
+        return Rounds.fromRoot(comm, root, purpose, task::get);
+    }
+
+    public static Request startBarrier(Messages messages) {
+        return whole(messages).startBarrier();
+    }
+
+    /// Returns whether closing waits for the other ranks.
+    public static boolean disconnects(Messages messages) {
+        return whole(messages).disconnects;
+    }
+
+    public static ByteWindow window(Comm comm, Span own) {
+        return Windows.ofBytes(whole(comm), own);
+    }
+
+    /// Merges with the group that is `high` last.
+    public static Comm merge(Intercomm inter, boolean high) {
+        return whole(inter).split("merge", 0, high ? 1 : 0);
+    }
+
+    public static Duplication startDuplicate(Messages messages) {
+        Communicator all = whole(messages);
+        Ends ends =
+                messages instanceof Intercomm ? Ends.ofIntercomm(all.ends.engine()) : Ends.ofComm(all.ends.engine());
+        int each = ends.contexts().size();
+        long[] flat = new long[each * all.size()];
+        return new Duplication(all.startAllGather(Span.of(channelsOf(ends)), Span.of(flat)), () -> {
+            List<long[]> channels = cut(flat, each);
+            if (!(messages instanceof Intercomm inter)) {
+                return all.job.communicators.assemble(ends, all.members, channels, all.rank(), false);
+            }
+            int firstSize = isFirst(inter) ? inter.size() : inter.remoteSize();
+            return Intercommunicator.assemble(all.job, ends, all.members, channels, firstSize, all.rank());
+        });
+    }
+
+    /// Makes a communicator of `group`, whose members alone call this.
+    ///
+    /// @param share gives the channels of every member, in rank order, for this one's
+    public static Comm createAmong(Comm parent, Group group, UnaryOperator<long[]> share) {
+        Communicator all = whole(parent);
+        Group whole = all.group();
+        List<Member> members = new ArrayList<>();
+        for (ProcessName name : group.members())
+            members.add(all.members.get(whole.rankOf(name).orElseThrow()));
+        Ends ends = Ends.ofComm(all.ends.engine());
+        try {
+            List<long[]> channels =
+                    cut(share.apply(channelsOf(ends)), ends.contexts().size());
+            int rank = members.indexOf(all.members.get(all.rank()));
+            return all.job.communicators.assemble(ends, members, channels, rank, false);
+        } catch (RuntimeException failure) {
+            ends.close();
+            throw failure;
+        }
+    }
+
+    /// Connects two groups that have no member in common. Collective over both.
+    ///
+    /// @param swap runs at each group's `leader`, and gives it what the other's was given
+    public static Intercomm connect(Comm group, int leader, UnaryOperator<byte[]> swap) {
+        String purpose = "the making of an intercommunicator";
+        Communicator local = whole(group);
+        Ends ends = Ends.ofIntercomm(local.ends.engine());
+        List<Fields.Reader> ours;
+        List<Fields.Reader> theirs;
+        try {
+            ProcessName self = local.job.processes().self().name();
+            Fields.Writer own =
+                    ends.writeChannels(new Fields.Writer().putLong(self.job()).putInt(self.rank()));
+            Fields.Writer cards = new Fields.Writer().putInt(local.size());
+            Rounds.allGather(local, own.toBytes()).forEach(cards::putBytes);
+            ours = cards(cards.toBytes());
+            theirs = cards(Rounds.fromRoot(local, leader, purpose, () -> swap.apply(cards.toBytes())));
+            List<Fields.Reader> both = new ArrayList<>(ours);
+            both.addAll(theirs);
+            if (both.stream().allMatch(card -> card.getLong() == self.job())) {
+                return withinWorld(local, ends, both);
+            }
+        } catch (RuntimeException failure) {
+            ends.close();
+            throw failure;
+        }
+        ends.close();
+        return Bridge.build(local, leader, purpose, Bridge.Side.BY_LOT, swap::apply)
+                .proven();
+    }
+
+    /// Ranks of one world have their links already. The group whose rank 0 is lower in the world comes first.
+    private static Intercomm withinWorld(Communicator local, Ends ends, List<Fields.Reader> oursThenTheirs) {
+        List<Member> world = local.job.wiring.worldMembers();
+        List<Member> members = new ArrayList<>();
+        List<long[]> channels = new ArrayList<>();
+        for (Fields.Reader card : oursThenTheirs) {
+            members.add(world.get(card.getInt()));
+            channels.add(Ends.readChannels(card));
+        }
+        var _ = Member.groupOf(members); // Refuses groups that overlap.
+        int size = local.size();
+        int shift = world.indexOf(members.getFirst()) < world.indexOf(members.get(size)) ? 0 : members.size() - size;
+        Collections.rotate(members, shift);
+        Collections.rotate(channels, shift);
+        return Intercommunicator.assemble(
+                local.job, ends, members, channels, shift == 0 ? size : shift, shift + local.rank());
+    }
+
+    private static List<Fields.Reader> cards(byte[] packed) {
+        Fields.Reader in = new Fields.Reader(packed);
+        List<Fields.Reader> cards = new ArrayList<>();
+        for (int left = in.getCount(); left > 0; left--) cards.add(new Fields.Reader(in.getBytes()));
+        return cards;
+    }
+
+    /// Spawns what `root` asks for.
+    public static Intercomm spawn(Comm parents, int root, Spawning spawning) {
+        Communicator comm = whole(parents);
+        Fields.Reader in = new Fields.Reader(Rounds.fromRoot(comm, root, "spawn", () -> {
+            List<Launch> launches = spawning.launches();
+            Fields.Writer out = new Fields.Writer().putInt(launches.size());
+            for (Launch launch : launches)
+                Launches.programOf(launch, comm.job.wiring.membership()).write(out);
+            return out.toBytes();
+        }));
+        List<Program> programs = new ArrayList<>();
+        for (int left = in.getCount(); left > 0; left--) programs.add(Program.read(in));
+        return comm.job.children.spawn(comm, () -> programs);
+    }
+
+    private static long[] channelsOf(Ends ends) {
+        long[] channels = new long[ends.contexts().size()];
+        Arrays.setAll(channels, which -> ends.get(which).channel());
+        return channels;
+    }
+
+    private static List<long[]> cut(long[] flat, int each) {
+        List<long[]> channels = new ArrayList<>();
+        for (int at = 0; at < flat.length; at += each) channels.add(Arrays.copyOfRange(flat, at, at + each));
+        return channels;
+    }
+}
