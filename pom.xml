@@ -23,6 +23,8 @@
     <module>spawnd-client</module>
     <module>runtime</module>
     <module>spawnd</module>
+    <module>junit</module>
+    <module>jmh</module>
     <module>examples</module>
     <module>bench</module>
     <module>cli</module>
@@ -32,6 +34,8 @@
   <properties>
     <maven.compiler.release>25</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <junit.version>5.14.5</junit.version>
+    <junit.platform.version>1.14.5</junit.platform.version>
     <jmh.version>1.37</jmh.version>
     <jcstress.version>0.16</jcstress.version>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated-.* ${errorprone.module}</errorprone>
@@ -74,6 +78,16 @@
       <dependency>
         <groupId>io.hocket</groupId>
         <artifactId>hocket</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.hocket</groupId>
+        <artifactId>hocket-junit</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.hocket</groupId>
+        <artifactId>hocket-jmh</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -138,7 +152,7 @@
     <dependency>
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter</artifactId>
-      <version>5.14.5</version>
+      <version>${junit.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>

@@ -24,8 +24,8 @@
       <artifactId>HdrHistogram</artifactId>
     </dependency>
     <dependency>
-      <groupId>org.openjdk.jmh</groupId>
-      <artifactId>jmh-core</artifactId>
+      <groupId>io.hocket</groupId>
+      <artifactId>hocket-jmh</artifactId>
     </dependency>
   </dependencies>
 

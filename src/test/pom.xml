@@ -21,6 +21,10 @@
       <artifactId>hocket-examples</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.hocket</groupId>
+      <artifactId>hocket-junit</artifactId>
+    </dependency>
+    <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
       <scope>test</scope>
@@ -29,6 +33,11 @@
 
   <build>
     <testSourceDirectory>java</testSourceDirectory>
+    <testResources>
+      <testResource>
+        <directory>resources</directory>
+      </testResource>
+    </testResources>
     <plugins>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>

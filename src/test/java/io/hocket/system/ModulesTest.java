@@ -26,6 +26,7 @@ class ModulesTest {
             Set.of("spawnd-client"),
             Set.of("runtime"),
             Set.of("spawnd"),
+            Set.of("junit", "jmh"),
             Set.of("bench", "examples"),
             Set.of("cli"));
 
