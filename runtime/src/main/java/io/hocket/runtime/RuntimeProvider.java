@@ -12,6 +12,7 @@ import io.hocket.core.transport.TransportProvider;
 import io.hocket.runtime.launch.Daemons;
 import io.hocket.runtime.launch.Launcher;
 import io.hocket.runtime.launch.Membership;
+import io.hocket.runtime.launch.StepSettings;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -70,6 +71,7 @@ public final class RuntimeProvider implements JobProvider, Configurable {
         List<Setting<?>> settings = new ArrayList<>(Daemons.SETTINGS);
         settings.addAll(List.of(
                 Launcher.CHOICE, TransportProvider.CHOICE, Network.INTERFACE, Network.PORTS, WireUp.UNEXPECTED_BYTES));
+        settings.addAll(StepSettings.ALL);
         return settings;
     }
 }
