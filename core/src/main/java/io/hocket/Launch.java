@@ -26,6 +26,7 @@ import java.util.Set;
 /// @param jvmOptions options for its JVMs, each a single word such as `-Xmx1g` or `--add-opens=a/b=ALL-UNNAMED`. Of the
 ///     parent's options, only Hocket's settings are passed on
 /// @param classPath jars and folders that come before the parent's class path
+/// @param hosts the hosts that its ranks go to in turn; by default, wherever the job has free slots
 /// @param colour the [Subworld] that it must run in, if any
 public record Launch(
         String mainClass,
@@ -35,6 +36,7 @@ public record Launch(
         Optional<Path> folder,
         List<String> jvmOptions,
         List<Path> classPath,
+        List<String> hosts,
         OptionalInt colour) {
     private static final Set<String> NOT_JVM_OPTIONS =
             Set.of("-cp", "-classpath", "--class-path", "-jar", "-m", "--module", "--source");
@@ -47,6 +49,7 @@ public record Launch(
         env = Map.copyOf(env);
         jvmOptions = List.copyOf(jvmOptions);
         classPath = List.copyOf(classPath);
+        hosts = List.copyOf(hosts);
         if (ranks < 1) throw new HocketException("a launch of " + mainClass + " needs at least 1 rank, not " + ranks);
         env.forEach((name, value) -> {
             if (name.isEmpty() || name.contains("=") || name.contains("\0") || value.contains("\0")) {
@@ -77,45 +80,58 @@ public record Launch(
     /// Returns a launch of one rank of the class with this name.
     public static Launch of(String mainClass) {
         return new Launch(
-                mainClass, 1, List.of(), Map.of(), Optional.empty(), List.of(), List.of(), OptionalInt.empty());
+                mainClass,
+                1,
+                List.of(),
+                Map.of(),
+                Optional.empty(),
+                List.of(),
+                List.of(),
+                List.of(),
+                OptionalInt.empty());
     }
 
     /// Sets the number of ranks.
     public Launch ranks(int count) {
-        return new Launch(mainClass, count, args, env, folder, jvmOptions, classPath, colour);
+        return new Launch(mainClass, count, args, env, folder, jvmOptions, classPath, hosts, colour);
     }
 
     /// Sets the arguments.
     public Launch args(String... arguments) {
-        return new Launch(mainClass, ranks, List.of(arguments), env, folder, jvmOptions, classPath, colour);
+        return new Launch(mainClass, ranks, List.of(arguments), env, folder, jvmOptions, classPath, hosts, colour);
     }
 
     /// Sets one more environment variable.
     public Launch env(String name, String value) {
         Map<String, String> more = new HashMap<>(env);
         more.put(name, value);
-        return new Launch(mainClass, ranks, args, more, folder, jvmOptions, classPath, colour);
+        return new Launch(mainClass, ranks, args, more, folder, jvmOptions, classPath, hosts, colour);
     }
 
     /// Sets the working folder.
     public Launch folder(Path path) {
-        return new Launch(mainClass, ranks, args, env, Optional.of(path), jvmOptions, classPath, colour);
+        return new Launch(mainClass, ranks, args, env, Optional.of(path), jvmOptions, classPath, hosts, colour);
     }
 
     /// Sets the JVM options.
     public Launch jvmOptions(String... options) {
-        return new Launch(mainClass, ranks, args, env, folder, List.of(options), classPath, colour);
+        return new Launch(mainClass, ranks, args, env, folder, List.of(options), classPath, hosts, colour);
     }
 
     /// Adds to the class path.
     public Launch classPath(Path... entries) {
         List<Path> more = new ArrayList<>(classPath);
         more.addAll(List.of(entries));
-        return new Launch(mainClass, ranks, args, env, folder, jvmOptions, more, colour);
+        return new Launch(mainClass, ranks, args, env, folder, jvmOptions, more, hosts, colour);
+    }
+
+    /// Names the hosts that the ranks go to in turn. Each must be one of the job's, spelled as it was for `hocket run`.
+    public Launch hosts(String... names) {
+        return new Launch(mainClass, ranks, args, env, folder, jvmOptions, classPath, List.of(names), colour);
     }
 
     /// Makes this run in the subworld of that colour, and nowhere else.
     public Launch colour(int subworld) {
-        return new Launch(mainClass, ranks, args, env, folder, jvmOptions, classPath, OptionalInt.of(subworld));
+        return new Launch(mainClass, ranks, args, env, folder, jvmOptions, classPath, hosts, OptionalInt.of(subworld));
     }
 }

@@ -114,7 +114,8 @@ public final class CommandServer implements Guest {
         Call.Request request = call.request();
         Caller caller = request.caller();
         RunArguments arguments = new RunArguments(request.arguments());
-        if (!RunCommand.suitsDaemon(arguments)) return;
+        if (!RunCommand.suitsDaemon(arguments, caller)) return;
+        arguments.fit(1, JobSpec.MAX_RANKS);
         List<String> hocket = known.get(Profile.of(caller, arguments.settings(), request.classPath()));
         Optional<Input> input = Input.of(caller.process());
         if (hocket == null || input.isEmpty()) return;

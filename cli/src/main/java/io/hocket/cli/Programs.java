@@ -6,7 +6,6 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 
 /// Turns the parts of a command line into programs.
@@ -16,24 +15,26 @@ final class Programs {
     /// @param hocket the class path of Hocket's that sources are compiled against
     static List<Program> of(RunArguments arguments, Caller caller, List<String> hocket) throws IOException {
         List<Program> programs = new ArrayList<>();
-        for (Part part : arguments.parts()) programs.add(resolve(part, arguments.settings(), caller, hocket));
+        for (Part part : arguments.parts()) programs.add(resolve(part, arguments, caller, hocket));
         return programs;
     }
 
-    private static Program resolve(Part part, Map<String, String> settings, Caller caller, List<String> hocket)
+    private static Program resolve(Part part, RunArguments arguments, Caller caller, List<String> hocket)
             throws IOException {
         Path folder = caller.folder();
         Optional<String> given = part.classPath().or(() -> caller.environment().get("CLASSPATH"));
         List<String> options = new ArrayList<>();
         List<String> classPath = new ArrayList<>();
         String mainClass;
-        if (part.isJar()) {
+        if (part.isCommand()) {
+            mainClass = part.target();
+        } else if (part.isJar()) {
             RunnableJar jar = RunnableJar.read(folder.resolve(part.target()));
             options.addAll(jar.jvmOptions());
             classPath.add(part.target());
             classPath.addAll(ClassPaths.expand(part.classPath(), folder));
             mainClass = jar.mainClass();
-        } else if (part.target().endsWith(".java")) {
+        } else if (part.isSource()) {
             List<String> libraries = ClassPaths.expand(given, folder);
             SourceProgram source = SourceProgram.of(
                     folder.resolve(part.target()),
@@ -53,7 +54,7 @@ final class Programs {
             mainClass = part.target();
         }
         options.addAll(part.jvmOptions());
-        options.addAll(Settings.asJvmOptions(settings));
+        options.addAll(Settings.asJvmOptions(arguments.settings()));
         try {
             return new Program(
                     part.ranks(),
@@ -62,7 +63,8 @@ final class Programs {
                     mainClass,
                     part.arguments(),
                     caller.environment(),
-                    caller.process().resolve("cwd").toString());
+                    caller.process().resolve("cwd").toString(),
+                    arguments.tasksOf(part));
         } catch (IllegalArgumentException tooLong) {
             throw new UsageException(tooLong.getMessage() + ". Pass the data in a file");
         }

@@ -46,7 +46,7 @@ final class JoinedJob implements Job {
         this.sharedSpans = new SharedSpans(wiring.transport());
         this.communicators = new Communicators(this, wiring);
         this.children = new Children(wiring.membership());
-        this.ports = new Ports(wiring.processes().self());
+        this.ports = new Ports(wiring.processes().self(), wiring.membership());
     }
 
     void setWorld(Communicator comm) {

@@ -7,6 +7,7 @@ import io.hocket.runtime.launch.Membership;
 import io.hocket.spawnd.client.Installation;
 import io.hocket.spawnd.client.ProcFiles;
 import io.hocket.spawnd.client.Program;
+import io.hocket.spawnd.client.TaskOptions;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -41,6 +42,7 @@ final class Launches {
                 membership.environment().with(launch.env()),
                 launch.folder()
                         .map(folder -> folder.toAbsolutePath().toString())
-                        .orElseGet(() -> ProcFiles.own("cwd")));
+                        .orElseGet(() -> ProcFiles.own("cwd")),
+                TaskOptions.onHosts(launch.hosts()));
     }
 }

@@ -8,15 +8,27 @@ import java.util.function.Consumer;
 
 /// A control driver that starts while the ranks' JVMs do. A rank that is ready first waits for it.
 final class BackgroundDriver implements AutoCloseable {
-    private final CompletableFuture<Optional<ControlDriver>> driver;
+    private final Path folder;
+    private final Consumer<Throwable> onFailure;
+    private volatile CompletableFuture<Optional<ControlDriver>> driver =
+            CompletableFuture.completedFuture(Optional.empty());
+    private boolean started;
 
     BackgroundDriver(Path folder, Consumer<Throwable> onFailure) {
+        this.folder = folder;
+        this.onFailure = onFailure;
+    }
+
+    /// Does nothing after the first call.
+    synchronized void start() {
+        if (started) return;
+        started = true;
         driver = CompletableFuture.supplyAsync(
-                () -> start(folder, onFailure),
+                this::launch,
                 task -> Thread.ofPlatform().name("hocket-driver-start").daemon().start(task));
     }
 
-    private static Optional<ControlDriver> start(Path folder, Consumer<Throwable> onFailure) {
+    private Optional<ControlDriver> launch() {
         try {
             return Optional.of(ControlDriver.start(folder));
         } catch (Throwable failure) {
@@ -38,7 +50,8 @@ final class BackgroundDriver implements AutoCloseable {
     }
 
     @Override
-    public void close() {
+    public synchronized void close() {
+        started = true;
         driver.join().ifPresent(ControlDriver::close);
     }
 }

@@ -10,6 +10,7 @@ import io.hocket.spawnd.client.Note;
 import io.hocket.spawnd.client.Outcome;
 import io.hocket.spawnd.client.Parents;
 import io.hocket.spawnd.client.Program;
+import io.hocket.spawnd.hosts.Host;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
@@ -42,6 +43,7 @@ final class Daemon implements AutoCloseable {
     private final Listener listener;
     private final Map<Long, Running> jobs = new HashMap<>();
     private @Nullable Outcome ending;
+    private volatile @Nullable ClientRelay relay;
     private int clients;
     private long jobsServed;
     private long lastJobNanos = System.nanoTime();
@@ -74,6 +76,7 @@ final class Daemon implements AutoCloseable {
             folder.close();
             throw e;
         }
+        if (shared) driver.start();
         listener.start(THREADS, this::serve);
         THREADS.execute(folder::sweepStaleSiblings);
     }
@@ -90,7 +93,9 @@ final class Daemon implements AutoCloseable {
             if (worker != null) worker.serve(connection, first);
         } else if (first.kind() == Note.Kind.HELLO && admit()) {
             try {
-                new Session(this, connection, THREADS).serve();
+                ClientRelay toLauncher = relay;
+                if (toLauncher != null) toLauncher.serve(connection);
+                else new Session(this, connection, THREADS).serve();
             } finally {
                 synchronized (this) {
                     clients--;
@@ -107,19 +112,62 @@ final class Daemon implements AutoCloseable {
     /// Runs a job to its end. The children of a job that runs here share its terminal.
     Outcome run(Supervisor supervisor, JobSpec job, Terminal own) throws InterruptedException {
         Terminal terminal = begin(supervisor, job, own);
-        List<Worker> workers = new ArrayList<>();
         try {
-            for (Program program : job.programs())
-                workers.addAll(pool.acquire(JvmKind.of(program, job.size(), shared), program.ranks()));
-            driver.expectWork();
-            return supervisor.run(workers, terminal, false);
+            requireThisHost(job);
+            return supervisor.run(ranksOf(Share.whole(supervisor.id, job), terminal), terminal);
         } catch (Pool.Full | IOException e) {
-            workers.forEach(pool::giveBack);
             return new Outcome(
                     e instanceof Pool.Full ? Outcome.POOL_FULL : Fault.FAILED, String.valueOf(e.getMessage()));
         } finally {
             end(supervisor);
         }
+    }
+
+    private static void requireThisHost(JobSpec job) throws IOException {
+        if (job.size() > JobSpec.MAX_RANKS) {
+            throw new IOException("a job has 1 to " + JobSpec.MAX_RANKS + " ranks on one host, not " + job.size());
+        }
+        for (Program program : job.programs()) {
+            for (String host : program.tasks().hosts()) {
+                if (!Host.isThisOne(host)) {
+                    throw new IOException(
+                            "the host " + host + " is not one of the job's. Start the job with hocket run --hosts");
+                }
+            }
+        }
+    }
+
+    /// Takes a worker for each rank of a share.
+    LocalRanks ranksOf(Share share, Terminal terminal) throws IOException, Pool.Full, InterruptedException {
+        List<Program> programs = share.job().programs();
+        List<Share.Task> tasks = share.tasks();
+        int[] counts = new int[programs.size()];
+        for (Share.Task task : tasks) counts[task.program()]++;
+        List<Worker> workers = new ArrayList<>();
+        try {
+            for (int i = 0; i < counts.length; i++) {
+                if (counts[i] == 0) continue;
+                workers.addAll(pool.acquire(JvmKind.of(programs.get(i), tasks.size(), shared), counts[i]));
+                // Only the Hocket ranks of a job on one host use the driver.
+                if (tasks.size() == share.job().size()
+                        && !programs.get(i).tasks().isCommand()) driver.start();
+            }
+        } catch (Pool.Full | IOException e) {
+            workers.forEach(pool::giveBack);
+            throw e;
+        }
+        driver.expectWork();
+        return new LocalRanks(this, share, workers, terminal, false);
+    }
+
+    /// Returns a path in the daemon's private folder.
+    Path file(String name) {
+        return folder.file(name);
+    }
+
+    /// Has the launcher of many hosts serve this daemon's clients.
+    void relayClients(ClientRelay toLauncher) {
+        relay = toLauncher;
     }
 
     private synchronized Terminal begin(Supervisor supervisor, JobSpec job, Terminal own) {

@@ -54,6 +54,10 @@ final class DaemonFolder implements AutoCloseable {
         return path.resolve("socket");
     }
 
+    Path file(String name) {
+        return path.resolve(name);
+    }
+
     Path control() {
         return path.resolve("control");
     }

@@ -39,10 +39,24 @@ record Fault(int rank, Evidence evidence, int status, int lostPeer, String what)
         LOST_A_PEER
     }
 
+    static boolean isReportedBy(Note note) {
+        return note.kind() == Note.Kind.THREW
+                || note.kind() == Note.Kind.UNRUNNABLE
+                || note.kind() == Note.Kind.ABORTED;
+    }
+
     static Fault reported(int rank, Note note) {
+        if (note.kind() == Note.Kind.ABORTED) return aborted(rank, note);
         String what = note.kind() == Note.Kind.THREW ? "failed: " : "cannot start: ";
         Evidence evidence = note.number() == NOBODY ? Evidence.THREW : Evidence.LOST_A_PEER;
         return new Fault(rank, evidence, FAILED, note.number(), what + note.text());
+    }
+
+    private static Fault aborted(int rank, Note note) {
+        int status = Byte.toUnsignedInt((byte) note.number());
+        String what =
+                "aborted the job with code " + note.number() + (note.text().isEmpty() ? "" : ": " + note.text());
+        return new Fault(rank, Evidence.THREW, status != 0 ? status : FAILED, NOBODY, what);
     }
 
     static Fault exited(int rank, int status, boolean first) {
@@ -52,21 +66,24 @@ record Fault(int rank, Evidence evidence, int status, int lostPeer, String what)
         return new Fault(rank, Evidence.KILLED, status, NOBODY, what);
     }
 
-    static Fault neverLeft(int rank, boolean first) {
+    static Fault neverLeft(int rank, boolean first, boolean throughPmi) {
         return exit(
                 rank,
                 FAILED,
                 first,
-                "exited with status 0 without leaving the job. Return from Hocket.run, or close the Job, first.");
+                "exited with status 0 without leaving the job. "
+                        + (throughPmi
+                                ? "Call MPI_Finalize first."
+                                : "Return from Hocket.run, or close the Job, first."));
     }
 
-    static Fault neverJoined(int rank, int waitingRank) {
+    static Fault neverJoined(int rank, int waitingRank, boolean throughPmi) {
         return exit(
                 rank,
                 FAILED,
                 true,
-                "exited without joining the job, while rank " + waitingRank
-                        + " waits for it. Call Hocket.run or Hocket.join on every rank, or on none.");
+                "exited without joining the job, while rank " + waitingRank + " waits for it. Call "
+                        + (throughPmi ? "MPI_Init" : "Hocket.run or Hocket.join") + " on every rank, or on none.");
     }
 
     /// Returns whether a terminal or a shell may have sent the same signal to the whole process group.

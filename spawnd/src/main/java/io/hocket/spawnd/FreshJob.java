@@ -28,7 +28,7 @@ public final class FreshJob {
                 daemon = own;
                 if (cancelled) cancel();
             }
-            Supervisor supervisor = new Supervisor(job, own.pool, _ -> {});
+            Supervisor supervisor = new Supervisor(job, _ -> {});
             return own.run(
                     supervisor,
                     job,

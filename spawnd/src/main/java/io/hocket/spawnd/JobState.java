@@ -25,12 +25,16 @@ final class JobState {
     private final BitSet left = new BitSet();
     private final BitSet expendable = new BitSet();
     private final BitSet ended = new BitSet();
+    /// Ranks that ended without joining, and have not been blamed for it.
+    private final BitSet absent = new BitSet();
+
     private final BitSet goneFirst = new BitSet();
     private final BitSet suspects = new BitSet();
     /// The first fault of each rank, in order of arrival.
     private final Map<Integer, Fault> faults = new LinkedHashMap<>();
 
     private long firstFaultNanos;
+    private boolean throughPmi;
 
     /// @param isGone whether a rank's process has died, even if its exit status has yet to arrive
     JobState(int size, IntPredicate isGone, LongSupplier clockNanos) {
@@ -41,10 +45,13 @@ final class JobState {
 
     void reported(int rank, Note note) {
         switch (note.kind()) {
-            case JOINED -> joined.set(rank);
+            case JOINED -> {
+                joined.set(rank);
+                throughPmi |= note.number() == Note.THROUGH_PMI;
+            }
             case LEFT -> left.set(rank);
             case EXPENDABLE -> expendable.set(rank);
-            case THREW, UNRUNNABLE -> add(Fault.reported(rank, note));
+            case THREW, UNRUNNABLE, ABORTED -> add(Fault.reported(rank, note));
             default -> {}
         }
         checkForAbsentee();
@@ -53,10 +60,11 @@ final class JobState {
     /// Records a rank's end. All its reports must have been recorded.
     void ended(int rank, int status) {
         ended.set(rank);
+        if (!joined.get(rank)) absent.set(rank);
         if (expendable.get(rank)) return;
         boolean first = faults.isEmpty() || goneFirst.get(rank);
         if (status != 0) add(Fault.exited(rank, status, first));
-        else if (joined.get(rank) && !left.get(rank)) add(Fault.neverLeft(rank, first));
+        else if (joined.get(rank) && !left.get(rank)) add(Fault.neverLeft(rank, first, throughPmi));
         checkForAbsentee();
     }
 
@@ -77,9 +85,8 @@ final class JobState {
 
     private void checkForAbsentee() {
         if (joined.isEmpty()) return;
-        ended.stream()
-                .filter(rank -> !joined.get(rank))
-                .forEach(rank -> add(Fault.neverJoined(rank, joined.nextSetBit(0))));
+        absent.stream().forEach(rank -> add(Fault.neverJoined(rank, joined.nextSetBit(0), throughPmi)));
+        absent.clear();
     }
 
     private void add(Fault fault) {

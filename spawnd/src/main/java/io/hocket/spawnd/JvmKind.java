@@ -60,9 +60,16 @@ record JvmKind(Assignment.Use use, List<String> options, Environment environment
         // The JVM reads those variables before its command line, so Hocket's flags would override them.
         if (!fromEnvironment.contains("RAMPercentage")) options.addAll(heapFlags(jobSize));
         options.addAll(program.jvmOptions());
-        Assignment.Use use = useOf(program.jvmOptions(), fromEnvironment, reuse);
+        Assignment.Use use = useOf(
+                program.jvmOptions(), fromEnvironment, reuse && !program.tasks().needsNewProcess());
         Environment environment =
                 use == Assignment.Use.REUSE ? program.environment().only(START_VARIABLES) : program.environment();
+        if (program.tasks()
+                .isCommand()) { // The JVM only prepares the process, and then gives the command its variables.
+            use = Assignment.Use.ONCE;
+            options = List.of("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-Xms8m", "-Xmx128m");
+            environment = program.environment().only(List.of("LANG", "LC_", "LOCPATH="));
+        }
         Path given = Path.of(program.folder());
         try {
             BasicFileAttributes folder = Files.readAttributes(given, BasicFileAttributes.class);

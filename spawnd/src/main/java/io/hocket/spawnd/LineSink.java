@@ -16,6 +16,7 @@ final class LineSink {
 
     private final OutputStream out;
     private final Consumer<IOException> onFailure;
+    private boolean feedsAnother;
     private boolean failed;
     private boolean midLine;
     private @Nullable Source owner;
@@ -26,6 +27,15 @@ final class LineSink {
     LineSink(OutputStream out, Consumer<IOException> onFailure) {
         this.out = out;
         this.onFailure = onFailure;
+    }
+
+    /// Returns a sink whose stream is one source of another sink. An empty write tells that one that an open line has
+    /// been
+    /// given up.
+    static LineSink feeding(OutputStream other) {
+        LineSink sink = new LineSink(other, _ -> {});
+        sink.feedsAnother = true;
+        return sink;
     }
 
     /// One writer's access to the sink.
@@ -85,6 +95,14 @@ final class LineSink {
     }
 
     private synchronized void release() {
+        if (feedsAnother && midLine) {
+            midLine = false;
+            try {
+                out.write(new byte[0]);
+            } catch (IOException e) {
+                failed = true;
+            }
+        }
         owner = null;
         contended = false;
         notifyAll();

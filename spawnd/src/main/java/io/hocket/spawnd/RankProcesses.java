@@ -13,13 +13,13 @@ final class RankProcesses implements AutoCloseable {
     private static final Duration TIME_FOR_HOOKS = Duration.ofSeconds(2);
     private static final Duration TIME_TO_UNWIND = Duration.ofMillis(500);
 
-    private final Supervisor supervisor;
+    private final LocalRanks owner;
     private final List<Worker> workers;
     private final Set<Process> ending = new LinkedHashSet<>();
     private final List<ProcessHandle> descendants = new ArrayList<>();
 
-    RankProcesses(Supervisor supervisor, List<Worker> workers) {
-        this.supervisor = supervisor;
+    RankProcesses(LocalRanks owner, List<Worker> workers) {
+        this.owner = owner;
         this.workers = workers;
     }
 
@@ -58,7 +58,7 @@ final class RankProcesses implements AutoCloseable {
 
     private @Nullable Process condemn(Worker worker) {
         Process process = worker.process();
-        if (process == null || !worker.doom(supervisor)) return null;
+        if (process == null || !worker.doom(owner)) return null;
         if (process.isAlive()) descendants.addAll(process.descendants().toList());
         ending.add(process);
         return process;

@@ -56,8 +56,7 @@ final class Session {
     }
 
     private void submit(int number, JobSpec job) {
-        Supervisor supervisor =
-                new Supervisor(job, daemon.pool, cards -> client.trySend(new Note(Note.Kind.CARDS, number, cards)));
+        Supervisor supervisor = new Supervisor(job, cards -> client.trySend(new Note(Note.Kind.CARDS, number, cards)));
         Terminal terminal = Terminal.of(
                 stream(Note.Kind.OUT, number),
                 stream(Note.Kind.ERR, number),

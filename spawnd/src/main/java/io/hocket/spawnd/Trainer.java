@@ -103,9 +103,11 @@ final class Trainer {
                     Math.min(daemon.pool.warmUps(pair.getFirst()), daemon.pool.warmUps(pair.getLast())));
             Program program = new Program(
                     2, List.of(), List.of(), WarmUp.class.getName(), List.of(round, round), kind.environment(), "");
-            Supervisor supervisor =
-                    new Supervisor(new JobSpec(List.of(program), Input.EMPTY, true, null), daemon.pool, _ -> {});
-            if (supervisor.run(pair, daemon.log.terminal(), true).status() != 0) hopeless.add(kind);
+            JobSpec job = new JobSpec(List.of(program), Input.EMPTY, true, null);
+            Supervisor supervisor = new Supervisor(job, _ -> {});
+            Terminal terminal = daemon.log.terminal();
+            Ranks ranks = new LocalRanks(daemon, Share.whole(supervisor.id, job), pair, terminal, true);
+            if (supervisor.run(ranks, terminal).status() != 0) hopeless.add(kind);
         } finally {
             training.unlock();
         }

@@ -8,13 +8,16 @@ import java.io.File;
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
 import java.net.ProtocolException;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /// One JVM, as the daemon sees it: its process, its output, and the exchange of `NEXT` and `WORK`.
 final class Worker {
     /// A rank of a job, for as long as the worker runs it.
-    record Tenant(Supervisor supervisor, Terminal terminal, Assignment work) {}
+    ///
+    /// @param cpus what a new JVM is bound to, or an empty string
+    record Tenant(LocalRanks owner, Terminal terminal, Assignment work, String cpus) {}
 
     final int id;
     final JvmKind kind;
@@ -49,6 +52,8 @@ final class Worker {
     /// Starts the JVM, for `work` or ahead of need. If that fails, the pool forgets this.
     void start(WorkerCommand command, @Nullable Assignment work) throws IOException {
         ProcessBuilder builder = command.of(id, kind, work == null ? null : work.program());
+        String cpus = cpus();
+        if (!cpus.isEmpty()) builder.command().addAll(0, List.of("taskset", "--cpu-list", cpus));
         boolean inherits = work != null && work.input().equals(Input.INHERITED);
         builder.redirectInput(inherits ? Redirect.INHERIT : Redirect.from(new File(Input.EMPTY.file())));
         try {
@@ -60,6 +65,10 @@ final class Worker {
         }
         if (work == null) route(log.terminal());
         var _ = Objects.requireNonNull(process).onExit().thenRun(this::onExitWithoutConnection);
+    }
+
+    private synchronized String cpus() {
+        return tenant == null ? "" : tenant.cpus;
     }
 
     private synchronized void launch(ProcessBuilder builder, boolean merged) throws IOException {
@@ -97,15 +106,15 @@ final class Worker {
     }
 
     private void sendWork(Tenant next) {
-        show(next.supervisor);
+        show(next.owner);
         asking = false;
         working = true;
         send(new Note(Note.Kind.WORK, id, next.work.toBytes()));
     }
 
     /// Lets the output through, which a JVM that has been started for the job holds back until it is up.
-    synchronized void show(Supervisor supervisor) {
-        if (tenant == null || !tenant.supervisor.equals(supervisor) || shown) return;
+    synchronized void show(LocalRanks owner) {
+        if (tenant == null || !tenant.owner.equals(owner) || shown) return;
         shown = true;
         route(tenant.terminal);
     }
@@ -132,8 +141,8 @@ final class Worker {
     }
 
     /// Keeps the worker from taking another job, and returns whether it still has a rank of this one.
-    synchronized boolean doom(Supervisor supervisor) {
-        if (tenant == null || !tenant.supervisor.equals(supervisor)) return false;
+    synchronized boolean doom(LocalRanks owner) {
+        if (tenant == null || !tenant.owner.equals(owner)) return false;
         doomed = true;
         return true;
     }
@@ -147,8 +156,12 @@ final class Worker {
     }
 
     /// Sends a note to the rank of this job, if the worker still has it.
-    synchronized void tell(Supervisor supervisor, Note note) {
-        if (working && tenant != null && tenant.supervisor.equals(supervisor)) send(note);
+    void tell(LocalRanks owner, Note note) {
+        if (worksFor(owner)) send(note); // Without the lock, because a paused rank keeps a long note waiting.
+    }
+
+    private synchronized boolean worksFor(LocalRanks owner) {
+        return working && tenant != null && tenant.owner.equals(owner);
     }
 
     private void send(Note note) {
@@ -184,7 +197,7 @@ final class Worker {
             }
             default -> {
                 Tenant current = record(note);
-                if (current != null) current.supervisor.reported(current.work.rank(), note);
+                if (current != null) current.owner.reported(current.work.rank(), note);
             }
         }
     }
@@ -224,7 +237,7 @@ final class Worker {
     }
 
     private static void report(@Nullable Tenant finished) {
-        if (finished != null) finished.supervisor.ended(finished.work.rank(), 0, false);
+        if (finished != null) finished.owner.ended(finished.work.rank(), 0, false);
     }
 
     private void onExitWithoutConnection() {
@@ -257,6 +270,6 @@ final class Worker {
                                             : "it exited with status " + status + " while idle";
         }
         pool.onExit(this, reason, cameUp, client);
-        if (last != null) last.supervisor.ended(last.work.rank(), status, true);
+        if (last != null) last.owner.ended(last.work.rank(), status, true);
     }
 }

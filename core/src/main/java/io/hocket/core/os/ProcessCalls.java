@@ -58,9 +58,10 @@ public final class ProcessCalls {
     /// Waits until a descriptor can be read, for at most `millis`, or for ever if that is negative. May return early.
     ///
     /// @param scratch the address of eight bytes
-    public static void awaitInput(int file, int millis, long scratch) {
+    /// @return whether it can
+    public static boolean awaitInput(int file, int millis, long scratch) {
         Native.putLong(scratch, POLLIN << 32 | file); // A pollfd, on a little-endian machine.
-        Linux.call(POLL, scratch, 1, millis, 0, 0);
+        return (int) Linux.call(POLL, scratch, 1, millis, 0, 0) > 0;
     }
 
     /// Reads from a pipe, and returns the number of bytes, zero at its end, or [#NOTHING_YET].

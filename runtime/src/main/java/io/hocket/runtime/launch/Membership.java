@@ -39,6 +39,11 @@ public interface Membership {
         return Environment.ofThisProcess();
     }
 
+    /// Returns whether [#connectToDaemon] leads on to a launcher that all of the job's hosts share.
+    default boolean hasLauncherOfHosts() {
+        return false;
+    }
+
     /// Connects to the daemon that starts this job's children.
     default DaemonClient connectToDaemon() throws IOException {
         return Daemons.connect(Installation.discover());

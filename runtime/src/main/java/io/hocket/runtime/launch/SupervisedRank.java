@@ -58,7 +58,7 @@ public final class SupervisedRank implements Membership {
 
     @Override
     public int size() {
-        return assignment.workers().size();
+        return assignment.size();
     }
 
     @Override
@@ -69,7 +69,12 @@ public final class SupervisedRank implements Membership {
 
     @Override
     public Optional<Seat> seat() {
-        return Optional.of(new Seat(control, assignment.workers()));
+        return assignment.workers().isEmpty() ? Optional.empty() : Optional.of(new Seat(control, assignment.workers()));
+    }
+
+    @Override
+    public boolean hasLauncherOfHosts() {
+        return assignment.inCluster();
     }
 
     @Override

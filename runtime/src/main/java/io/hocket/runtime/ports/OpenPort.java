@@ -28,13 +28,15 @@ final class OpenPort implements Port {
     private static final long SLICE_MILLIS = 50;
 
     private final PortFolder folder;
+    private final ClusterNames names;
     private final PortName name;
     private final Consumer<OpenPort> onClose;
     private final ServerSocketChannel server = ServerSocketChannel.open(StandardProtocolFamily.UNIX);
     private final Set<String> services = new HashSet<>();
 
-    OpenPort(PortFolder folder, PortName name, Consumer<OpenPort> onClose) throws IOException {
+    OpenPort(PortFolder folder, ClusterNames names, PortName name, Consumer<OpenPort> onClose) throws IOException {
         this.folder = folder;
+        this.names = names;
         this.name = name;
         this.onClose = onClose;
         try {
@@ -73,7 +75,7 @@ final class OpenPort implements Port {
     public synchronized void publish(String service) {
         if (!server.isOpen()) throw new HocketException("cannot publish the port " + name + ", which has been closed");
         try {
-            if (!services.contains(service) && !folder.publish(service, name)) {
+            if (!services.contains(service) && !claim(service)) {
                 throw new HocketException("another open port has been published as \"" + service + "\"");
             }
             services.add(service);
@@ -82,12 +84,20 @@ final class OpenPort implements Port {
         }
     }
 
+    private boolean claim(String service) throws IOException {
+        if (!names.publish(service, name)) return false;
+        if (folder.publish(service, name)) return true;
+        names.unpublish(service, name);
+        return false;
+    }
+
     @Override
     public synchronized void unpublish(String service) {
         if (!services.remove(service))
             throw new HocketException("the port " + name + " is not published as \"" + service + "\"");
         try {
             Files.deleteIfExists(folder.linkOf(service));
+            names.unpublish(service, name);
         } catch (IOException e) {
             throw new HocketException("cannot unpublish \"" + service + "\": " + e, e);
         }

@@ -4,6 +4,7 @@ import io.hocket.HocketException;
 import io.hocket.Port;
 import io.hocket.PortName;
 import io.hocket.ProcessInfo;
+import io.hocket.runtime.launch.Membership;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.time.Duration;
@@ -20,9 +21,11 @@ public final class Ports {
 
     private final ProcessInfo self;
     private final Set<OpenPort> open = new HashSet<>();
+    private final ClusterNames names;
     private boolean closed;
 
-    public Ports(ProcessInfo self) {
+    public Ports(ProcessInfo self, Membership membership) {
+        this.names = new ClusterNames(membership);
         this.self = self;
     }
 
@@ -33,6 +36,7 @@ public final class Ports {
             folder.sweep();
             OpenPort port = new OpenPort(
                     folder,
+                    names,
                     new PortName(
                             self.host(), self.pid(), ThreadLocalRandom.current().nextLong()),
                     this::forget);
@@ -52,7 +56,8 @@ public final class Ports {
         try {
             PortFolder folder = PortFolder.find();
             for (long pauseNanos = 100_000; ; pauseNanos = Math.min(2 * pauseNanos, LONGEST_PAUSE_NANOS)) {
-                Optional<PortName> found = folder.lookUp(service, self.host());
+                Optional<PortName> found = names.lookUp(service);
+                if (found.isEmpty()) found = folder.lookUp(service, self.host());
                 if (found.isPresent() || deadline.hasPassed()) return found;
                 if (Thread.currentThread().isInterrupted())
                     throw new InterruptedIOException("the thread was interrupted");
@@ -70,5 +75,6 @@ public final class Ports {
             closing = List.copyOf(open);
         }
         for (OpenPort port : closing) port.close();
+        names.close();
     }
 }

@@ -61,6 +61,10 @@ public final class WorkerMain {
                 rank.reportUnrunnable("its standard input cannot be opened: " + e.getMessage() + ". Use --fresh");
                 break;
             }
+            if (work.program().tasks().isCommand()) {
+                rank.reportUnrunnable(surroundings.become(work.program()));
+                System.exit(1);
+            }
             if (work.use() == Assignment.Use.PLAIN || work.use() == Assignment.Use.ONCE) {
                 if (work.use() == Assignment.Use.ONCE) new JobClassLoader(classPathOf(work)).install();
                 MainMethod.run(work.program(), rank);

@@ -16,12 +16,15 @@ public record JobSpec(
     /// The most ranks that one host runs for one job.
     public static final int MAX_RANKS = 1024;
 
+    /// The most on all hosts together.
+    public static final int MAX_CLUSTER_RANKS = 1 << 18;
+
     public JobSpec {
         programs = List.copyOf(programs);
         long size = 0;
         for (Program program : programs) size += program.ranks() < 1 ? Integer.MAX_VALUE : program.ranks();
-        if (size < 1 || size > MAX_RANKS) {
-            throw new IllegalArgumentException("a job has 1 to " + MAX_RANKS + " ranks, not " + size);
+        if (size < 1 || size > MAX_CLUSTER_RANKS) {
+            throw new IllegalArgumentException("a job has 1 to " + MAX_CLUSTER_RANKS + " ranks, not " + size);
         }
     }
 

@@ -11,7 +11,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 ///         12  body    fields, as Fields writes them
 public final class Note {
     /// The protocol's version, which [Kind#HELLO] and [Kind#NEXT] carry first in their bodies.
-    public static final int VERSION = 3;
+    public static final int VERSION = 4;
+
+    /// The number of a [Kind#JOINED] for a program that is not Hocket's.
+    public static final int THROUGH_PMI = 1;
 
     static final int HEADER_BYTES = 12;
     static final int MAX_BODY_BYTES = 16 << 20;
@@ -37,6 +40,8 @@ public final class Note {
         THREW,
         /// The body says why the program cannot be run.
         UNRUNNABLE,
+        /// A program has called `MPI_Abort`. The number is its code, and the body its reason, if any.
+        ABORTED,
         /// What the parents of a spawned job need to reach it: from its rank 0, and on to the client.
         CARDS,
         /// From a rank, its part of a round of wire-up. To it, once all have sent theirs, the list of the parts.
@@ -52,6 +57,11 @@ public final class Note {
         /// Asks for warm workers that could run the [JobSpec] in the body. Answered by `ENDED`.
         PREPARE,
         CANCEL,
+        /// For the launcher of many hosts: the body is a service and a port's name. Answered by `ENDED`.
+        PUBLISH,
+        UNPUBLISH,
+        /// The body is a service. Answered by `ENDED`, whose message is the port's name.
+        LOOK_UP,
         /// The body is bytes of a job's standard output.
         OUT,
         ERR,
@@ -83,6 +93,15 @@ public final class Note {
 
     public static Note withVersion(Kind kind, int number) {
         return new Note(kind, number, new Fields.Writer().putInt(VERSION).toBytes());
+    }
+
+    /// Writes this as a part of another message.
+    public Fields.Writer write(Fields.Writer out) {
+        return out.putText(kind.name()).putInt(number).putBytes(body);
+    }
+
+    public static Note read(Fields.Reader in) {
+        return new Note(Kind.valueOf(in.getText()), in.getInt(), in.getBytes());
     }
 
     public Kind kind() {

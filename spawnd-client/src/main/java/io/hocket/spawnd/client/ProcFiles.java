@@ -18,7 +18,7 @@ public final class ProcFiles {
     }
 
     /// Returns the value in the line of `text` that starts with `name` and a colon, or an empty string.
-    static String field(String text, String name) {
+    public static String field(String text, String name) {
         int start = ("\n" + text).indexOf("\n" + name + ":");
         return start < 0
                 ? ""

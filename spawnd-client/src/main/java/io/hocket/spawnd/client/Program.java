@@ -9,6 +9,7 @@ import java.util.List;
 /// @param jvmOptions the user's options, which override Hocket's
 /// @param classPath the program's own entries, without Hocket's and without wildcards
 /// @param folder the working folder
+/// @param tasks how and where its ranks are started
 public record Program(
         int ranks,
         List<String> jvmOptions,
@@ -16,7 +17,8 @@ public record Program(
         String mainClass,
         List<String> arguments,
         Environment environment,
-        String folder) {
+        String folder,
+        TaskOptions tasks) {
     /// The most characters of arguments and environment together.
     public static final int MAX_TEXT = 4 << 20;
 
@@ -33,19 +35,37 @@ public record Program(
         }
     }
 
+    public Program(
+            int ranks,
+            List<String> jvmOptions,
+            List<String> classPath,
+            String mainClass,
+            List<String> arguments,
+            Environment environment,
+            String folder) {
+        this(ranks, jvmOptions, classPath, mainClass, arguments, environment, folder, TaskOptions.DEFAULT);
+    }
+
+    /// Returns the same program in other surroundings.
+    public Program in(Environment otherEnvironment, String otherFolder, List<String> otherClassPath) {
+        return new Program(
+                ranks, jvmOptions, otherClassPath, mainClass, arguments, otherEnvironment, otherFolder, tasks);
+    }
+
     /// Returns a program with the same JVMs and surroundings.
     public Program running(String otherMainClass, List<String> otherArguments) {
-        return new Program(ranks, jvmOptions, classPath, otherMainClass, otherArguments, environment, folder);
+        return new Program(ranks, jvmOptions, classPath, otherMainClass, otherArguments, environment, folder, tasks);
     }
 
     public Fields.Writer write(Fields.Writer out) {
-        return out.putInt(ranks)
+        out.putInt(ranks)
                 .putTexts(jvmOptions)
                 .putTexts(classPath)
                 .putText(mainClass)
                 .putTexts(arguments)
                 .putBytes(environment.block().getBytes(ISO_8859_1))
                 .putText(folder);
+        return tasks.write(out);
     }
 
     public static Program read(Fields.Reader in) {
@@ -56,6 +76,7 @@ public record Program(
                 in.getText(),
                 in.getTexts(),
                 new Environment(new String(in.getBytes(), ISO_8859_1)),
-                in.getText());
+                in.getText(),
+                TaskOptions.read(in));
     }
 }
