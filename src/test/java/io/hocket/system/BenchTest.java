@@ -110,7 +110,7 @@ class BenchTest {
         assertThat(result.status()).as("the status of %s", result).isZero();
         assertThat(result.lines())
                 .filteredOn(line -> line.matches("\\w+\\.\\w+ .* avgt .* ns/op"))
-                .hasSize(9);
+                .hasSize(11);
     }
 
     @Test

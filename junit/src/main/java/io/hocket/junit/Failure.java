@@ -22,8 +22,9 @@ import org.opentest4j.ValueWrapper;
 /// What a rank has thrown.
 ///
 /// @param nanos when. The JVMs of one host read the same monotonic clock
-/// @param consequence whether it may only follow from another rank's failure
-record Failure(Throwable thrown, long nanos, boolean consequence) {
+/// @param consequence whether it is of a kind that another rank's failure causes
+/// @param late whether the host had already told the rank to give up
+record Failure(Throwable thrown, long nanos, boolean consequence, boolean late) {
     private static final int MAX_SERIAL_BYTES = 8 << 20;
     private static final int MAX_TRACE_CHARS = 1 << 20;
     private static final int MAX_CAUSES = 100;
@@ -42,25 +43,30 @@ record Failure(Throwable thrown, long nanos, boolean consequence) {
         }
     }
 
-    /// @param released whether the host has already told the rank to give up
-    static Failure of(Throwable thrown, boolean released) {
-        boolean ofHocket = false;
+    static Failure of(Throwable thrown, boolean late) {
+        boolean consequence = false;
         Throwable cause = thrown;
         for (int depth = 0; cause != null && depth < MAX_CAUSES; depth++, cause = cause.getCause())
-            ofHocket |= cause instanceof HocketException;
-        return new Failure(thrown, System.nanoTime(), released || ofHocket);
+            consequence |= cause instanceof HocketException || (late && cause instanceof InterruptedException);
+        return new Failure(thrown, System.nanoTime(), consequence, late);
     }
 
-    /// Returns the first failure, with the other ranks' own failures attached. An assumption yields to those.
+    /// Returns the first failure that is a rank's own, or else the first of all, with the others that matter attached.
+    /// A consequence can come before its cause: an exception may close a communicator on its way out of the test.
     static Throwable verdict(List<Failure> failures) {
-        List<Failure> own = new ArrayList<>(failures);
-        own.sort(Comparator.comparingLong(Failure::nanos));
-        Failure first = own.removeFirst();
-        own.removeIf(other -> other.consequence || other.isAssumption());
-        if (first.isAssumption() && !own.isEmpty()) first = own.removeFirst();
-        for (Failure other : own.subList(0, Math.min(own.size(), MAX_OTHERS_SHOWN)))
-            first.thrown.addSuppressed(other.thrown);
-        return first.thrown;
+        List<Failure> inOrder = new ArrayList<>(failures);
+        inOrder.sort(Comparator.comparingLong(Failure::nanos));
+        Failure chosen = inOrder.stream()
+                .filter(failure -> !failure.consequence && !failure.late && !failure.isAssumption())
+                .findFirst()
+                .orElse(inOrder.getFirst());
+        inOrder.stream()
+                .filter(other -> !other.equals(chosen) && !other.isAssumption())
+                .filter(other ->
+                        !other.consequence || other.nanos < chosen.nanos || (chosen.consequence && !other.late))
+                .limit(MAX_OTHERS_SHOWN)
+                .forEach(other -> chosen.thrown.addSuppressed(other.thrown));
+        return chosen.thrown;
     }
 
     private boolean isAssumption() {
@@ -79,6 +85,7 @@ record Failure(Throwable thrown, long nanos, boolean consequence) {
                 new Fields.Writer()
                         .putLong(nanos)
                         .putFlag(consequence)
+                        .putFlag(late)
                         .putText(rank)
                         .putFlag(thrown instanceof AssertionError)
                         .putText(trace.toString())
@@ -88,6 +95,7 @@ record Failure(Throwable thrown, long nanos, boolean consequence) {
     static Failure read(Fields.Reader in) {
         long nanos = in.getLong();
         boolean consequence = in.getFlag();
+        boolean late = in.getFlag();
         String rank = in.getText();
         boolean assertion = in.getFlag();
         String trace = rank + ": " + in.getText();
@@ -98,7 +106,7 @@ record Failure(Throwable thrown, long nanos, boolean consequence) {
         } catch (IOException | ClassNotFoundException | RuntimeException | LinkageError cannotTravel) {
             thrown = assertion ? new AssertionError(trace) : new Remark(trace);
         }
-        return new Failure(thrown, nanos, consequence);
+        return new Failure(thrown, nanos, consequence, late);
     }
 
     /// Returns no bytes if `value` cannot be serialised. Fields that cannot be become null.

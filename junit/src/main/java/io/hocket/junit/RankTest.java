@@ -23,7 +23,7 @@ final class RankTest implements Faults {
     private @Nullable InnerJob job;
     private @Nullable Failure failure;
     private @Nullable Thread interruptible;
-    private volatile boolean released;
+    private volatile boolean mayBegin;
     private volatile boolean interrupted;
 
     RankTest(RankMain rank) {
@@ -38,7 +38,9 @@ final class RankTest implements Faults {
         } catch (Throwable thrown) {
             Failure first = failure;
             if (first == null) fail(thrown);
-            else rank.report(new Failure(thrown, first.nanos(), first.consequence())); // Now with what was added to it.
+            else
+                rank.report(new Failure(
+                        thrown, first.nanos(), first.consequence(), first.late())); // Now with what was added to it.
         }
     }
 
@@ -52,7 +54,7 @@ final class RankTest implements Faults {
 
     void awaitGo() {
         go.acquireUninterruptibly();
-        if (!released) return;
+        if (mayBegin) return;
         interrupted = true;
         throw new TestAbortedException("the test has ended on another rank");
     }
@@ -100,12 +102,10 @@ final class RankTest implements Faults {
         switch (message.kind()) {
             case GO -> {
                 folders.putAll(Message.pairs(message.fields().getTexts()));
+                mayBegin = true;
                 go.release();
             }
-            case RELEASE -> {
-                released = true;
-                go.release();
-            }
+            case RELEASE -> go.release();
             case INTERRUPT -> interrupt();
             case HARMED -> harmed.release();
             default -> throw new IllegalStateException("the host sent " + message.kind());

@@ -13,6 +13,8 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.extension.AnnotatedElementContext;
 import org.junit.jupiter.api.extension.ExtensionContext;
@@ -24,11 +26,18 @@ import org.junit.platform.commons.support.AnnotationSupport;
 /// Gives all ranks one folder for each `@TempDir`. It is the one that JUnit has made in the host, and deletes there.
 /// Where the host has none yet, as for a parameter of a before method, it lies in the team's folder.
 final class TempFolders implements TempDirFactory {
+    /// JUnit would say on every rank that it leaves the folder alone. A logger keeps its level only while it is held.
+    private static final class Quiet {
+        static final Logger CLEAN_UP =
+                Logger.getLogger("org.junit.jupiter.engine.extension.TempDirectory$CloseablePath");
+    }
+
     @Override
     public Path createTempDirectory(AnnotatedElementContext element, ExtensionContext context) throws IOException {
         String key = element.getAnnotatedElement() instanceof Parameter parameter
                 ? keyOf(parameter)
                 : element.getAnnotatedElement().toString();
+        Quiet.CLEAN_UP.setLevel(Level.WARNING);
         RankMain rank = RankMain.get();
         String ofHost = rank.test().folders.get(key);
         String own = Fingerprint.of(List.of(context.getUniqueId(), key));

@@ -1,0 +1,19 @@
+package io.hocket.system;
+
+import org.junit.platform.launcher.LauncherSession;
+import org.junit.platform.launcher.LauncherSessionListener;
+
+/// Has each `@RanksTest` run on the daemon that [Jobs] uses, which is not the user's.
+public final class TestDaemon implements LauncherSessionListener {
+    @Override
+    public void launcherSessionOpened(LauncherSession session) {
+        if (System.getProperty("hocket.classpath") != null) return;
+        System.setProperty(
+                "hocket.classpath",
+                Jobs.hocket("classpath").run().assertSuccess().stdout().strip());
+        System.setProperty("hocket.tmp", Jobs.TMP.toString());
+        System.setProperty(
+                "hocket.cache", Jobs.ROOT.resolve("src/test/target/cache").toString());
+        System.setProperty("hocket.spawnd.idle.seconds", "120");
+    }
+}
