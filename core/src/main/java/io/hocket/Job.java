@@ -9,6 +9,9 @@ public interface Job extends AutoCloseable {
     /// Returns the communicator of all the job's ranks.
     Comm world();
 
+    /// Returns where this rank runs among the job's nodes.
+    JobLayout layout();
+
     /// Returns the table of the processes that this one knows.
     ProcessTable processes();
 

@@ -3,6 +3,7 @@ package io.hocket.runtime;
 import io.hocket.Codec;
 import io.hocket.Intercomm;
 import io.hocket.Job;
+import io.hocket.JobLayout;
 import io.hocket.Modex;
 import io.hocket.Port;
 import io.hocket.PortName;
@@ -33,6 +34,7 @@ final class JoinedJob implements Job {
 
     private @Nullable Communicator world;
     private @Nullable Intercommunicator parent;
+    private volatile @Nullable JobLayout layout;
     private boolean ended;
     private boolean left;
 
@@ -65,6 +67,16 @@ final class JoinedJob implements Job {
     @Override
     public Communicator world() {
         return Objects.requireNonNull(world);
+    }
+
+    @Override
+    public JobLayout layout() {
+        JobLayout known = layout;
+        if (known == null) {
+            known = wiring.membership().layout(wiring.processes());
+            layout = known;
+        }
+        return known;
     }
 
     @Override

@@ -88,6 +88,7 @@ final class LocalRanks implements Ranks {
                 share.id(),
                 task.rank(),
                 share.hostOfRank().length,
+                task.program(),
                 ids,
                 share.inCluster(),
                 program,

@@ -1,11 +1,15 @@
 package io.hocket.runtime.launch;
 
+import io.hocket.JobLayout;
+import io.hocket.ProcessInfo;
 import io.hocket.ProcessName;
+import io.hocket.ProcessTable;
 import io.hocket.control.Seat;
 import io.hocket.spawnd.client.DaemonClient;
 import io.hocket.spawnd.client.Environment;
 import io.hocket.spawnd.client.Installation;
 import java.io.IOException;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 
@@ -15,6 +19,26 @@ public interface Membership {
 
     /// Returns the number of ranks in the job.
     int size();
+
+    /// Returns the index of this rank's program among the job's.
+    default int component() {
+        return 0;
+    }
+
+    /// Returns the name of each rank's node. A launcher may have other names than the hosts' own.
+    default List<String> nodeOfEachRank(ProcessTable processes) {
+        return processes.world().stream().map(ProcessInfo::host).toList();
+    }
+
+    default JobLayout layout(ProcessTable processes) {
+        List<String> nodeOfRank = nodeOfEachRank(processes);
+        List<String> nodes = nodeOfRank.stream().distinct().toList();
+        int rank = name().rank();
+        String own = nodeOfRank.get(rank);
+        int localRank = Collections.frequency(nodeOfRank.subList(0, rank), own);
+        return new JobLayout(
+                nodes, nodes.indexOf(own), localRank, Collections.frequency(nodeOfRank, own), rank, component());
+    }
 
     /// Returns every rank's bytes, in rank order, once all have called this. Wire-up does so two or three times, and
     /// only in a job of several ranks.

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.hocket.HocketException;
 import io.hocket.ProcessName;
+import io.hocket.ProcessTable;
 import io.hocket.control.Seat;
 import io.hocket.core.Background;
 import io.hocket.runtime.rendezvous.Fault;
@@ -82,12 +83,14 @@ final class StepRank implements Membership {
         return size;
     }
 
+    @Override
     public int component() {
         return component;
     }
 
-    public Optional<List<String>> nodes() {
-        return Optional.of(nodes);
+    @Override
+    public List<String> nodeOfEachRank(ProcessTable processes) {
+        return nodes;
     }
 
     @Override

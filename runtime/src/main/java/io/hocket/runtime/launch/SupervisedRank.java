@@ -1,8 +1,6 @@
 package io.hocket.runtime.launch;
 
-import io.hocket.HocketException;
 import io.hocket.ProcessName;
-import io.hocket.RankFailedException;
 import io.hocket.control.ControlClient;
 import io.hocket.control.Seat;
 import io.hocket.spawnd.client.Assignment;
@@ -12,8 +10,6 @@ import io.hocket.spawnd.client.Environment;
 import io.hocket.spawnd.client.Note;
 import io.hocket.spawnd.client.Parents;
 import java.io.IOException;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -21,12 +17,6 @@ import java.util.concurrent.atomic.AtomicBoolean;
 
 /// The membership of a rank that Hocket's daemon started. The daemon shows failures, so the rank does not.
 public final class SupervisedRank implements Membership {
-    /// Causes can form a cycle.
-    private static final int MAX_CAUSES = 100;
-
-    private static final int MAX_TRACE_CHARS = 32 * 1024;
-    private static final int NOBODY = -1;
-
     private final Assignment assignment;
     private final Connection daemon;
     private final Path socket;
@@ -43,11 +33,7 @@ public final class SupervisedRank implements Membership {
     }
 
     void join() {
-        if (joined.getAndSet(true)) {
-            throw new HocketException(
-                    "rank " + assignment.rank() + " has already joined its job, and a launched process"
-                            + " joins only once. Do all the work inside one Hocket.run or Hocket.join.");
-        }
+        if (joined.getAndSet(true)) throw Failures.joinedTwice(assignment.rank());
         daemon.trySend(Note.of(Note.Kind.JOINED, 0));
     }
 
@@ -59,6 +45,11 @@ public final class SupervisedRank implements Membership {
     @Override
     public int size() {
         return assignment.size();
+    }
+
+    @Override
+    public int component() {
+        return assignment.component();
     }
 
     @Override
@@ -100,10 +91,9 @@ public final class SupervisedRank implements Membership {
     @Override
     public void fail(Throwable cause) {
         failed = true;
-        StringWriter trace = new StringWriter();
-        cause.printStackTrace(new PrintWriter(trace));
-        if (daemon.trySend(Note.ofText(Note.Kind.THREW, lostPeer(cause), shorten(trace.toString())))) {
-            silenceUncaughtException();
+        int lostPeer = Failures.lostPeer(cause, assignment.job());
+        if (daemon.trySend(Note.ofText(Note.Kind.THREW, lostPeer, Failures.traceOf(cause)))) {
+            Failures.silenceUncaughtException();
         }
     }
 
@@ -118,37 +108,11 @@ public final class SupervisedRank implements Membership {
     }
 
     public void reportUnrunnable(String reason) {
-        daemon.trySend(Note.ofText(Note.Kind.UNRUNNABLE, NOBODY, reason));
+        daemon.trySend(Note.ofText(Note.Kind.UNRUNNABLE, Failures.NOBODY, reason));
     }
 
     /// Returns whether the rank neither failed nor is still in its job.
     public boolean endedWell() {
         return !failed && (left || !joined.get());
-    }
-
-    /// Keeps both ends, because a stack trace ends with its root cause.
-    private static String shorten(String trace) {
-        if (trace.length() <= MAX_TRACE_CHARS) return trace;
-        return trace.substring(0, MAX_TRACE_CHARS / 2) + "\n\t[the middle is left out]\n"
-                + trace.substring(trace.length() - MAX_TRACE_CHARS / 2);
-    }
-
-    /// The caller throws the failure on, and the JVM would print it a second time. A handler of the user's still runs.
-    private static void silenceUncaughtException() {
-        Thread thread = Thread.currentThread();
-        if (thread.getUncaughtExceptionHandler() instanceof ThreadGroup
-                && Thread.getDefaultUncaughtExceptionHandler() == null) {
-            thread.setUncaughtExceptionHandler((_, _) -> {});
-        }
-    }
-
-    private int lostPeer(Throwable failure) {
-        Throwable cause = failure;
-        for (int depth = 0; cause != null && depth < MAX_CAUSES; depth++) {
-            if (cause instanceof RankFailedException lost && lost.process().job() == assignment.job())
-                return lost.rank();
-            cause = cause.getCause();
-        }
-        return NOBODY;
     }
 }

@@ -6,6 +6,7 @@ import org.jspecify.annotations.Nullable;
 
 /// What a worker is to do.
 ///
+/// @param component the index of the program in its job
 /// @param workers the id of each rank's worker, which is its endpoint on the control plane; none if the job spans hosts
 /// @param inCluster whether a launcher of many hosts runs the job
 /// @param merged whether errors go to the pipe of the output
@@ -14,6 +15,7 @@ public record Assignment(
         long job,
         int rank,
         int size,
+        int component,
         List<Integer> workers,
         boolean inCluster,
         Program program,
@@ -35,8 +37,12 @@ public record Assignment(
     }
 
     public byte[] toBytes() {
-        Fields.Writer out =
-                new Fields.Writer().putLong(job).putInt(rank).putInt(size).putInt(workers.size());
+        Fields.Writer out = new Fields.Writer()
+                .putLong(job)
+                .putInt(rank)
+                .putInt(size)
+                .putInt(component)
+                .putInt(workers.size());
         for (int worker : workers) out.putInt(worker);
         input.write(program.write(out.putFlag(inCluster))).putFlag(merged).putText(pmiSocket);
         return Parents.write(parents, out).putText(use.name()).toBytes();
@@ -46,12 +52,14 @@ public record Assignment(
         long job = in.getLong();
         int rank = in.getInt();
         int size = in.getInt();
+        int component = in.getInt();
         List<Integer> workers = new ArrayList<>();
         for (int left = in.getCount(); left > 0; left--) workers.add(in.getInt());
         return new Assignment(
                 job,
                 rank,
                 size,
+                component,
                 workers,
                 in.getFlag(),
                 Program.read(in),
