@@ -86,7 +86,7 @@ public final class HostMain {
         try (Branches branches = new Branches(setup, first.first() + 1, first.last(), launcher::send)) {
             branches.start();
             Installation installation = Installation.of(Installation.currentClassPath());
-            int maxWorkers = JobSpec.MAX_RANKS + Daemons.MAX_WORKERS.get().intValue();
+            int maxWorkers = Daemons.MAX_WORKERS.get().intValue();
             try (Daemon daemon = new Daemon(installation, null, maxWorkers)) {
                 HostMain self = new HostMain(launcher, first.first(), setup, daemon, branches);
                 daemon.relayClients(self.clients);
@@ -141,7 +141,9 @@ public final class HostMain {
                 order.job().input().equals(Input.INHERITED) ? input.input() : Input.EMPTY,
                 daemonEnvironment,
                 classes::here);
-        HostedRanks job = new HostedRanks(new Share(frame.id(), spec, hostOfRank, host, true), launcher);
+        Share share = new Share(frame.id(), spec, hostOfRank, host, true);
+        if (spec.parents() == null) daemon.pool.widen(share.tasks().size());
+        HostedRanks job = new HostedRanks(share, launcher);
         jobs.put(frame.id(), job);
         // A command dies with the thread that started it, so this one is not from a pool.
         Background.start("hocket-job", () -> {

@@ -64,7 +64,7 @@ final class Pool {
     private final WorkerCommand command;
     private final Log log;
     private final LongConsumer closeControlClient;
-    private final int maxWorkers;
+    private int maxWorkers;
     private final int maxIdle;
     private final Map<Integer, Entry> entries = new LinkedHashMap<>();
     private final ArrayDeque<String> retirements = new ArrayDeque<>();
@@ -78,6 +78,11 @@ final class Pool {
         this.closeControlClient = closeControlClient;
         this.maxWorkers = maxWorkers;
         this.maxIdle = maxIdle;
+    }
+
+    /// Raises the bound, by the ranks of a job that the user has started.
+    synchronized void widen(int workers) {
+        maxWorkers += workers;
     }
 
     synchronized @Nullable Worker find(int id) {

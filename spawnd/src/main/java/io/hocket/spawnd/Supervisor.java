@@ -122,7 +122,7 @@ final class Supervisor implements Ranks.Events {
     @Override
     public void reported(int rank, Note note) {
         if (note.kind() == Note.Kind.EXCHANGE) {
-            exchange.add(rank, note.body()).ifPresent(ranks()::answer);
+            exchange.add(rank, note.body()).ifPresent(this::answer);
             return;
         }
         if (note.kind() == Note.Kind.CARDS) {
@@ -134,6 +134,13 @@ final class Supervisor implements Ranks.Events {
             state.reported(rank, note);
             if (state.hasFault()) notifyAll();
         }
+    }
+
+    private void answer(Note parts) {
+        if (parts.body().length <= Note.MAX_BODY_BYTES) ranks().answer(parts);
+        else
+            stop(Outcome.failure("the ranks exchange %d bytes as they start, but the limit is %d"
+                    .formatted(parts.body().length, Note.MAX_BODY_BYTES)));
     }
 
     @Override

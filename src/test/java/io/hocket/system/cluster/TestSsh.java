@@ -1,12 +1,12 @@
 package io.hocket.system.cluster;
 
-import java.nio.file.Files;
-import java.io.IOException;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
 import io.hocket.system.Jobs;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
-
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 /// A real sshd in each host of a [TestCluster], and an `ssh` on the `PATH` that has the key to them. They end with the
 /// cluster. Every login prints a line first, as start-up files often do.
@@ -57,7 +57,8 @@ public final class TestSsh {
 
     /// Describes a `hocket run` on the first host, which reaches the others across the bridge.
     public Jobs run(String... arguments) {
-        String[] words = Stream.concat(Stream.of(Jobs.SCRIPT.toString(), "run"), Stream.of(arguments)).toArray(String[]::new);
+        String[] words = Stream.concat(Stream.of(Jobs.SCRIPT.toString(), "run"), Stream.of(arguments))
+                .toArray(String[]::new);
         return cluster.in(cluster.host(0), words).env("PATH", path);
     }
 }

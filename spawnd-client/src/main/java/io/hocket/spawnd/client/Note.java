@@ -17,7 +17,7 @@ public final class Note {
     public static final int THROUGH_PMI = 1;
 
     static final int HEADER_BYTES = 12;
-    static final int MAX_BODY_BYTES = 16 << 20;
+    public static final int MAX_BODY_BYTES = 16 << 20;
 
     /// The order is part of the protocol, and the first four never move.
     public enum Kind {

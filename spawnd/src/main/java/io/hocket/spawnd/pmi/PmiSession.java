@@ -160,9 +160,10 @@ final class PmiSession {
         return reply;
     }
 
-    /// The end of the connection is the only answer.
-    private EOFException abort(int status, String message) {
+    /// Waits for the rank to end. An answer, or the end of the connection, would let an MPICH program run on.
+    private EOFException abort(int status, String message) throws IOException {
         server.report(rank, Note.ofText(Note.Kind.ABORTED, status, message));
+        in.transferTo(OutputStream.nullOutputStream());
         return new EOFException();
     }
 

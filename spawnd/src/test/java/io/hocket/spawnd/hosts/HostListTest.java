@@ -1,19 +1,19 @@
 package io.hocket.spawnd.hosts;
 
-import java.util.stream.Collectors;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.stream.IntStream;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+
 import io.hocket.spawnd.client.JobSpec;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.Path;
 import java.util.Random;
-import org.junit.jupiter.api.io.TempDir;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import org.junit.jupiter.api.io.TempDir;
 
 class HostListTest {
     private static final int ANY = JobSpec.MAX_RANKS;
@@ -27,7 +27,8 @@ class HostListTest {
 
     @Test
     void bothFormatsAreReadHoweverTheyWereSaved() throws IOException {
-        List<Host> expected = List.of(new Host("a", 4, ANY), new Host("me@b.example", 2, ANY), new Host("2001:db8::1", 1, ANY));
+        List<Host> expected =
+                List.of(new Host("a", 4, ANY), new Host("me@b.example", 2, ANY), new Host("2001:db8::1", 1, ANY));
         assertThat(HostList.parse("a:3, me@b.example:2,[2001:db8::1],A,")).isEqualTo(expected);
         for (String text : List.of(
                 "a slots=4\nme@b.example slots=2\n[2001:db8::1]\n",
@@ -36,32 +37,55 @@ class HostListTest {
                 "a\na\nme@b.example\na\nme@b.example\n[2001:db8::1]\na\n")) {
             assertThat(read(text)).as(text).isEqualTo(expected);
         }
-        assertThat(read("a slots=2 max-slots=3\nb max_slots=5")).containsExactly(new Host("a", 2, 3), new Host("b", 5, 5));
+        assertThat(read("a slots=2 max-slots=3\nb max_slots=5"))
+                .containsExactly(new Host("a", 2, 3), new Host("b", 5, 5));
     }
 
     @Test
     void aBadLineIsNamed() {
-        for (String line : List.of("b slots=0", "b:x", "b:", "b 4", "b c", "b:2 slots=2", "b slots=3 max_slots=2", "b:1025",
-                "-oProxyCommand=x", "b;c", "b,c", "2001:db8::1", "b binding=rr", "b".repeat(100_000))) {
-            assertThatIllegalArgumentException().isThrownBy(() -> read("a\n" + line)).withMessageContaining("hosts, line 2: ");
+        for (String line : List.of(
+                "b slots=0",
+                "b:x",
+                "b:",
+                "b 4",
+                "b c",
+                "b:2 slots=2",
+                "b slots=3 max_slots=2",
+                "b:1025",
+                "-oProxyCommand=x",
+                "b;c",
+                "b,c",
+                "2001:db8::1",
+                "b binding=rr",
+                "b".repeat(100_000))) {
+            assertThatIllegalArgumentException()
+                    .isThrownBy(() -> read("a\n" + line))
+                    .withMessageContaining("hosts, line 2: ");
         }
         assertThatIllegalArgumentException().isThrownBy(() -> read("# none\n")).withMessageEndingWith("names no host");
         assertThatIllegalArgumentException().isThrownBy(() -> read("a\0\n\0")).withMessageContaining("not UTF-8");
-        assertThatIllegalArgumentException().isThrownBy(() -> HostList.read(Path.of("/dev/zero"))).withMessageContaining("over the limit");
-        String tooMany = IntStream.rangeClosed(0, HostList.MAX_HOSTS).mapToObj(i -> "n" + i).collect(Collectors.joining("\n"));
-        assertThatIllegalArgumentException().isThrownBy(() -> read(tooMany)).withMessageContaining("at most 4096 hosts");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> HostList.read(Path.of("/dev/zero")))
+                .withMessageContaining("over the limit");
+        String tooMany = IntStream.rangeClosed(0, HostList.MAX_HOSTS)
+                .mapToObj(i -> "n" + i)
+                .collect(Collectors.joining("\n"));
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> read(tooMany))
+                .withMessageContaining("at most 4096 hosts");
     }
 
     @Test
     void randomTextGivesSafeNamesOrARefusal() {
-        String letters = "ab1-.@:[], =$'";
+        String letters = "aabb1122-.@:[], =$'";
         int accepted = 0;
         for (int seed = 0; seed < 5000; seed++) {
             Random random = new Random(seed);
             StringBuilder text = new StringBuilder();
-            random.ints(random.nextInt(8), 0, letters.length()).forEach(at -> text.append(letters.charAt(at)));
+            random.ints(random.nextInt(9), 0, letters.length()).forEach(at -> text.append(letters.charAt(at)));
             try {
-                assertThat(HostList.parse(text.toString())).as("seed %d", seed)
+                assertThat(HostList.parse(text.toString()))
+                        .as("seed %d", seed)
                         .allMatch(host -> host.slots() > 0 && host.name().matches("[\\w:][\\w.@:-]*"));
                 accepted++;
             } catch (IllegalArgumentException refusal) {
@@ -73,7 +97,8 @@ class HostListTest {
 
     @Test
     void anAllocationHasASlotForEachTask() {
-        assertThat(HostList.ofSlurm(Map.of("SLURM_JOB_ID", "7", "SLURM_JOB_NODELIST", "n[1-2,5]", "SLURM_TASKS_PER_NODE", "2(x2),1")))
+        assertThat(HostList.ofSlurm(Map.of(
+                        "SLURM_JOB_ID", "7", "SLURM_JOB_NODELIST", "n[1-2,5]", "SLURM_TASKS_PER_NODE", "2(x2),1")))
                 .containsExactly(new Host("n1", 2, ANY), new Host("n2", 2, ANY), new Host("n5", 1, ANY));
         assertThat(HostList.ofSlurm(Map.of())).isEmpty();
     }
