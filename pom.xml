@@ -19,6 +19,7 @@
     <module>core</module>
     <module>control</module>
     <module>transport-shm</module>
+    <module>transport-udp</module>
     <module>collectives</module>
     <module>spawnd-client</module>
     <module>runtime</module>
@@ -58,6 +59,11 @@
       <dependency>
         <groupId>io.hocket</groupId>
         <artifactId>hocket-transport-shm</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.hocket</groupId>
+        <artifactId>hocket-transport-udp</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

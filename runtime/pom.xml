@@ -25,6 +25,10 @@
     </dependency>
     <dependency>
       <groupId>io.hocket</groupId>
+      <artifactId>hocket-transport-udp</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.hocket</groupId>
       <artifactId>hocket-collectives</artifactId>
     </dependency>
     <dependency>

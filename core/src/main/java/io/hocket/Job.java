@@ -22,15 +22,19 @@ public interface Job extends AutoCloseable {
     /// such objects registers its own.
     <T> void registerCodec(Class<T> type, Codec<T> codec);
 
-    /// Opens a port, at which this process can accept other jobs of its user on its host.
+    /// Opens a port, at which this process can accept other jobs that know its name.
     Port openPort();
 
     /// Returns the port that was published as `service`, waiting for at most `timeout` for that to happen.
     Optional<PortName> lookUp(String service, Duration timeout);
 
-    /// Connects this process alone to the one at the other end of `socket`, which must be on this host and call this
-    /// too. The socket is used only for the introduction, and stays open; its read timeout applies.
+    /// Connects this process alone to the one at the other end of `socket`, which must call this too.
+    /// The socket is used only for the introduction, and stays open; its read timeout applies.
     Intercomm join(Socket socket);
+
+    /// Returns how many packets and connections this rank has dropped, because they were malformed or came from no
+    /// peer.
+    long droppedStrays();
 
     /// Leaves the job, and closes its communicators, ports and shared spans. It waits for the sends and collectives
     /// that this rank has started, for dynamic communicators to disconnect, and for the jobs that this rank has

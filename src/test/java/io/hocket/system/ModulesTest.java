@@ -21,7 +21,7 @@ class ModulesTest {
     private static final List<Set<String>> LAYERS_FROM_THE_BOTTOM = List.of(
             Set.of("core"),
             Set.of("control"),
-            Set.of("transport-shm"),
+            Set.of("transport-shm", "transport-udp"),
             Set.of("collectives"),
             Set.of("spawnd-client"),
             Set.of("runtime"),

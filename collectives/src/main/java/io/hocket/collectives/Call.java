@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /// One collective call on one rank, with arguments that have been checked. Blocking calls reuse the object.
 final class Call extends Operation {
-    private final CallQueue queue;
+    final CallQueue queue;
 
     Collective collective = Collective.BARRIER;
     /// What this rank gives and gets; null where it has none.

@@ -68,21 +68,25 @@ public final class Choice implements Configurable {
             new Row(Collective.SCAN, 8, ANY_SIZE, PIPELINED),
             new Row(Collective.EXCLUSIVE_SCAN, 8, ANY_SIZE, PIPELINED));
 
+    static boolean forcesMessages(int forced) {
+        return forced >= FIRST_ALGORITHM;
+    }
+
     /// Returns the most bytes that a rank may post for a call to take one round in the collective area, or -1.
     static long boardLimitBytes(int size, int forced) {
-        if (forced >= FIRST_ALGORITHM) return -1;
+        if (forcesMessages(forced)) return -1;
         return Math.min(size == 2 ? TWO_RANKS_BOARD_BYTES : ONE_ROUND_BYTES, Board.capacityBytes(size));
     }
 
     /// Returns whether a call with equal counts that is too large for one round goes through the area in pieces.
     static boolean streams(Collective collective, int size, long bytes, int recordBytes, int forced) {
-        if (forced >= FIRST_ALGORITHM || !BoardStream.supports(collective, size, recordBytes)) return false;
+        if (forcesMessages(forced) || !BoardStream.supports(collective, size, recordBytes)) return false;
         Row row = rowFor(collective, size, bytes);
         return forced == FORCED_BOARD || (row != null && row.algorithm == null);
     }
 
     static Algorithm algorithmFor(Shape shape, int forced) {
-        if (forced >= FIRST_ALGORITHM) {
+        if (forcesMessages(forced)) {
             Algorithm algorithm = Algorithm.valueOf(label(forced).toUpperCase(Locale.ROOT));
             if (algorithm.supports(shape)) return algorithm;
         }

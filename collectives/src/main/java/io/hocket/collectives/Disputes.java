@@ -8,11 +8,14 @@ import io.hocket.Type;
 import io.hocket.collectives.plan.Collective;
 import io.hocket.core.memory.Native;
 import io.hocket.core.memory.Spans;
+import io.hocket.core.reduce.Names;
+import java.util.function.IntToLongFunction;
 import org.jspecify.annotations.Nullable;
 
-/// Finds and explains disagreements between ranks, through the collective area.
+/// Finds and explains disagreements between ranks.
 ///
-/// A call with per-rank counts posts what it will send to each rank, and each checks that against what it expects.
+/// On a board, a call with per-rank counts posts what it will send to each rank, and each checks that against what it
+/// expects.
 /// After that round, or one whose stamps differ, comes a round of statements in words, so that every rank can report
 /// both sides.
 @SuppressWarnings("EnumOrdinal") // All ranks run the same build.
@@ -25,7 +28,7 @@ final class Disputes {
     static void postCounts(Board board, long signature, Call call) {
         long table = board.nextPayload(tableBytes(board));
         for (int member = 0; member < board.size(); member++) {
-            Native.putLong(table + (long) member * Long.BYTES, amount(sentTo(call, member), call.type));
+            Native.putLong(table + (long) member * Long.BYTES, offerTo(call, member));
         }
         board.post(signature);
     }
@@ -34,15 +37,43 @@ final class Disputes {
     static String compareCounts(Board board, Call call) {
         long bytes = tableBytes(board);
         long column = board.firstPayload(bytes) + (long) board.rank() * Long.BYTES;
-        for (int member = 0; member < board.size(); member++) {
-            long offered = Native.getLong(column + member * board.payloadStride(bytes));
+        return compareCounts(
+                call,
+                board.rank(),
+                board.size(),
+                member -> Native.getLong(column + member * board.payloadStride(bytes)));
+    }
+
+    /// @param offers each rank's [#offerTo] this one
+    static String compareCounts(Call call, int rank, int size, IntToLongFunction offers) {
+        for (int member = 0; member < size; member++) {
+            long offered = offers.applyAsLong(member);
             long expected = amount(expectedFrom(call, member), call.type);
             if (offered != expected) {
                 return "in %s, rank %d has %s for rank %d, which expects %s"
-                        .formatted(call.describe(), member, describe(offered), board.rank(), describe(expected));
+                        .formatted(call.describe(), member, describe(offered), rank, describe(expected));
             }
         }
         return "";
+    }
+
+    /// Returns the count and the type of what this rank has for another.
+    static long offerTo(Call call, int member) {
+        return amount(sentTo(call, member), call.type);
+    }
+
+    /// Returns this rank's term of a sum that is zero if all counts match, and otherwise all but certainly is not.
+    static long balance(Call call, int rank, int size) {
+        long balance = 0;
+        for (int member = 0; member < size; member++) {
+            balance += hash(rank, member, offerTo(call, member))
+                    - hash(member, rank, amount(expectedFrom(call, member), call.type));
+        }
+        return balance;
+    }
+
+    private static long hash(int from, int to, long amount) {
+        return Names.mix(Names.mix(Names.mix((long) from << 32 | to) + amount));
     }
 
     private static long tableBytes(Board board) {
@@ -74,15 +105,19 @@ final class Disputes {
 
     /// Starts the round of statements. The signature is the statement's length, so the ranks "agree" if all are empty.
     static void postStatement(Board board, String statement) {
+        board.post(writeText(board.nextPayload(STATEMENT_BYTES), STATEMENT_BYTES, statement));
+    }
+
+    /// Writes as much of a text as there is room for, and returns its length.
+    static int writeText(long address, int roomBytes, String text) {
         int length = 0;
-        long address = board.nextPayload(STATEMENT_BYTES);
-        if (!statement.isEmpty()) {
-            byte[] text = statement.getBytes(UTF_8);
-            length = Math.min(text.length, STATEMENT_BYTES);
-            Spans.ofArray(text, length, Type.BYTE).read(0, address + Long.BYTES, length);
+        if (!text.isEmpty()) {
+            byte[] bytes = text.getBytes(UTF_8);
+            length = Math.min(bytes.length, roomBytes - Long.BYTES);
+            Spans.ofArray(bytes, length, Type.BYTE).read(0, address + Long.BYTES, length);
         }
         Native.putLong(address, length);
-        board.post(length);
+        return length;
     }
 
     /// Returns the failure that the round of statements shows, or null.
@@ -90,17 +125,26 @@ final class Disputes {
     /// @param dissenter the rank whose stamp differed in the round before, if any
     static @Nullable HocketException verdict(Board board, int dissenter) {
         int rank = board.rank();
-        if (dissenter != Board.NOBODY) {
-            return new HocketException("the ranks disagree on a collective: rank %d called %s, but rank %d called %s"
-                    .formatted(rank, statement(board, rank), dissenter, statement(board, dissenter)));
-        }
+        if (dissenter != Board.NOBODY)
+            return overCall(rank, statement(board, rank), dissenter, statement(board, dissenter));
         String complaint = statement(board, rank);
         if (complaint.isEmpty() && board.dissenter() != Board.NOBODY) complaint = statement(board, board.dissenter());
-        return complaint.isEmpty() ? null : new HocketException("the ranks disagree on a collective: " + complaint);
+        return complaint.isEmpty() ? null : overCounts(complaint);
+    }
+
+    static HocketException overCall(int rank, String own, int dissenter, String theirs) {
+        return overCounts("rank %d called %s, but rank %d called %s".formatted(rank, own, dissenter, theirs));
+    }
+
+    static HocketException overCounts(String complaint) {
+        return new HocketException("the ranks disagree on a collective: " + complaint);
     }
 
     private static String statement(Board board, int member) {
-        long address = board.firstPayload(STATEMENT_BYTES) + member * board.payloadStride(STATEMENT_BYTES);
+        return readText(board.firstPayload(STATEMENT_BYTES) + member * board.payloadStride(STATEMENT_BYTES));
+    }
+
+    static String readText(long address) {
         int length = (int) Native.getLong(address);
         if (length == 0) return "";
         byte[] text = new byte[length];

@@ -21,8 +21,6 @@ import org.jspecify.annotations.Nullable;
 
 /// Carries out one plan at a time with messages, never waiting, so that blocking and started calls share it.
 final class PlanRunner {
-    /// Calls on a communicator follow one another, so order alone tells their messages apart.
-    private static final int TAG = 0;
 
     private static final long KEPT_SCRATCH_BYTES = 4 << 20;
 
@@ -79,7 +77,14 @@ final class PlanRunner {
             if (sendsInUse == sends.size()) sends.add(new Send(engine));
             sends.get(sendsInUse++)
                     .prepare(
-                            context, peer, TAG, memory(call, source), at(source), bytes(source), call.type, recordBytes)
+                            context,
+                            peer,
+                            Tags.PLAN,
+                            memory(call, source),
+                            at(source),
+                            bytes(source),
+                            call.type,
+                            recordBytes)
                     .start(Send.Mode.STANDARD);
         } else if (step instanceof Step.Receive(int peer, Region target)) {
             prepareReceive(call, peer, target).start();
@@ -110,7 +115,7 @@ final class PlanRunner {
         if (receivesInUse == receives.size()) receives.add(new FoldingReceive(engine, folder));
         if (!receives.get(receivesInUse).isReusable()) receives.set(receivesInUse, new FoldingReceive(engine, folder));
         FoldingReceive receive = receives.get(receivesInUse++);
-        receive.prepare(context, peer, TAG, memory(call, target), at(target), bytes(target), call.type);
+        receive.prepare(context, peer, Tags.PLAN, memory(call, target), at(target), bytes(target), call.type);
         return receive;
     }
 

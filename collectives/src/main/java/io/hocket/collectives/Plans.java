@@ -17,12 +17,12 @@ final class Plans {
     private final List<Entry> mostRecentFirst = new ArrayList<>();
     private final int rank;
     private final int size;
-    private final int forced;
+    private final Venue venue;
 
-    Plans(int rank, int size, int forced) {
-        this.rank = rank;
-        this.size = size;
-        this.forced = forced;
+    Plans(Venue venue) {
+        this.rank = venue.context.rank();
+        this.size = venue.context.size();
+        this.venue = venue;
     }
 
     Plan planFor(Call call) {
@@ -32,7 +32,15 @@ final class Plans {
             if (i > 0) mostRecentFirst.addFirst(mostRecentFirst.remove(i));
             return entry.plan;
         }
-        Shape shape = new Shape(
+        Shape shape = shapeOf(call, rank, size);
+        Plan plan = venue.plan(shape);
+        if (mostRecentFirst.size() == MIN_ENTRIES + size) mostRecentFirst.removeLast(); // Room for every root.
+        mostRecentFirst.addFirst(new Entry(shape, plan));
+        return plan;
+    }
+
+    static Shape shapeOf(Call call, int rank, int size) {
+        return new Shape(
                 call.collective,
                 rank,
                 size,
@@ -44,10 +52,6 @@ final class Plans {
                 inRecords(call.outBlocks, call.width()),
                 call.inPlace,
                 call.isCommutative());
-        Plan plan = Choice.algorithmFor(shape, forced).plan(shape);
-        if (mostRecentFirst.size() == MIN_ENTRIES + size) mostRecentFirst.removeLast(); // Room for every root.
-        mostRecentFirst.addFirst(new Entry(shape, plan));
-        return plan;
     }
 
     private static boolean describes(Shape shape, Call call) {

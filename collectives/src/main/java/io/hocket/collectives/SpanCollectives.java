@@ -7,9 +7,7 @@ import io.hocket.Request;
 import io.hocket.Span;
 import io.hocket.Type;
 import io.hocket.collectives.plan.Collective;
-import io.hocket.core.engine.Context;
 import io.hocket.core.engine.Engine;
-import io.hocket.core.reduce.Folder;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -23,11 +21,9 @@ public abstract class SpanCollectives implements Collectives {
     private final UnevenCalls uneven;
     private final ScalarCalls scalars;
 
-    /// @param context a bound context for these calls alone
-    /// @param folder the job's, which is used under the engine's lock
-    protected SpanCollectives(Engine engine, Context context, Board board, Folder folder) {
-        Arguments arguments = new Arguments(board.rank(), board.size());
-        this.queue = new CallQueue(engine, context, board, folder);
+    protected SpanCollectives(Engine engine, Venue venue) {
+        Arguments arguments = new Arguments(venue.context.rank(), venue.context.size());
+        this.queue = new CallQueue(engine, venue);
         this.even = new EvenCalls(queue, arguments);
         this.uneven = new UnevenCalls(queue, arguments);
         this.scalars = new ScalarCalls(engine.lock, even);

@@ -13,8 +13,7 @@ record Call(Kind kind, Tag tag, int root) {
         BARRIER,
         XCAST,
         ALL_GATHER,
-        MODEX_EXCHANGE,
-        PROCESS_EXCHANGE
+        MODEX_EXCHANGE
     }
 
     static Call unpack(Unpacker in) {
@@ -37,7 +36,6 @@ record Call(Kind kind, Tag tag, int root) {
             case XCAST -> "an xcast from rank " + root;
             case ALL_GATHER -> "an allgather";
             case MODEX_EXCHANGE -> "a modex exchange";
-            case PROCESS_EXCHANGE -> "the exchange of process records";
         };
         return name + " on " + tag;
     }

@@ -58,25 +58,13 @@ public final class ControlDriver implements AutoCloseable {
     }
 
     private static MediaDriver.Context context(DriverFolder files) {
-        long timeoutNanos = DriverFolder.TIMEOUT.toNanos();
-        return new MediaDriver.Context()
-                .aeronDirectoryName(files.aeronDirectory())
-                .dirDeleteOnShutdown(true)
+        return Drivers.context(files.aeronDirectory())
                 .threadingMode(ThreadingMode.SHARED)
                 .sharedThreadFactory(Thread.ofPlatform().daemon().factory())
-                .asyncTaskExecutorThreads(0)
                 .timerIntervalNs(TimeUnit.SECONDS.toNanos(4)) // Each tick counts as work, and so cuts sleeps short.
                 .ipcTermBufferLength(TERM_BYTES)
                 .ipcMtuLength(FRAME_BYTES)
-                .termBufferSparseFile(false)
-                .performStorageChecks(false)
-                .toClientsBufferLength(EVENT_BYTES + BroadcastBufferDescriptor.TRAILER_LENGTH)
-                .counterValuesBufferLength(1024 * 1024)
-                .driverTimeoutMs(DriverFolder.TIMEOUT.toMillis())
-                .clientLivenessTimeoutNs(timeoutNanos)
-                .imageLivenessTimeoutNs(timeoutNanos)
-                .publicationConnectionTimeoutNs(timeoutNanos)
-                .publicationUnblockTimeoutNs(2 * timeoutNanos); // Aeron wants it above the client's liveness.
+                .toClientsBufferLength(EVENT_BYTES + BroadcastBufferDescriptor.TRAILER_LENGTH);
     }
 
     /// Frees what a client held whose process has ended.

@@ -30,7 +30,7 @@ public final class ControlPlane implements AutoCloseable {
         return new ControlPlane(self, 1, null);
     }
 
-    /// Joins a job, waiting for the [ControlDriver] to appear.
+    /// Joins a job. The first call that needs the [ControlDriver] connects to it, and waits for it to appear.
     ///
     /// @param hasLeft is asked about an awaited rank whenever a wait sleeps, and fails that wait
     public static ControlPlane connect(Seat seat, ProcessName self, IntPredicate hasLeft) {
@@ -68,7 +68,8 @@ public final class ControlPlane implements AutoCloseable {
 
     /// Returns a modex that shares no attribute with any other. Its exchanges are calls of the [#world].
     public Modex newModex() {
-        return new WorldModex(self, world);
+        return new WorldModex(
+                self, world.size(), mine -> world.run(new Call(Call.Kind.MODEX_EXCHANGE, Tag.WIREUP, 0), mine));
     }
 
     ProcessName self() {

@@ -11,7 +11,7 @@ public final class JvmFlags {
     private JvmFlags() {}
 
     /// Checks that Agrona can reach the JDK's internals.
-    static void requireForAeron() {
+    public static void requireForAeron() {
         if (!Object.class.getModule().isExported("jdk.internal.misc", JvmFlags.class.getModule())) {
             throw missing("to talk to other ranks");
         }

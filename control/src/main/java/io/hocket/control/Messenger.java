@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.IntPredicate;
+import org.jspecify.annotations.Nullable;
 
 /// Blocking sends and receives over [Streams], for any number of threads. Whichever thread waits drains every inbound
 /// stream, so two ranks that send to each other cannot deadlock.
@@ -24,9 +25,10 @@ final class Messenger implements AutoCloseable {
     private final ControlClient client;
     private final List<Integer> endpoints;
     private final ReentrantLock lock;
-    private final Streams streams;
+
     private final Inbox inbox;
     private final Map<Tag, int[]> framesSent = new EnumMap<>(Tag.class);
+    private @Nullable Streams streams;
     private boolean closed;
 
     Messenger(Seat seat, ProcessName self, IntPredicate hasLeft) {
@@ -37,14 +39,12 @@ final class Messenger implements AutoCloseable {
         this.endpoints = seat.endpoints();
         this.lock = client.lock;
         this.inbox = new Inbox(self, endpoints.size());
-        lock.lock();
-        try {
-            this.streams = client.lend();
-        } catch (RuntimeException e) {
-            throw failed(e);
-        } finally {
-            lock.unlock();
-        }
+    }
+
+    /// Needs the lock.
+    private Streams streams() {
+        if (streams == null) streams = client.lend();
+        return streams;
     }
 
     /// Sends a message, which is not empty, to all `destinations` side by side. Their streams are made together, and
@@ -70,7 +70,7 @@ final class Messenger implements AutoCloseable {
 
     /// Sends as much of `message` from `position` on as the stream takes now, and returns the new position.
     private int offer(Tag tag, int destination, Route route, byte[] message, int position) {
-        Streams.Outbound stream = streams.to(tag, endpoints.get(destination));
+        Streams.Outbound stream = streams().to(tag, endpoints.get(destination));
         int[] sequences = framesSent.computeIfAbsent(tag, _ -> new int[endpoints.size()]);
         while (position < message.length) {
             int bytes = stream.offer(
@@ -91,7 +91,7 @@ final class Messenger implements AutoCloseable {
 
             @Override
             boolean attempt() {
-                if (!opened) for (int source : sources) streams.to(tag, endpoints.get(source));
+                if (!opened) for (int source : sources) streams().to(tag, endpoints.get(source));
                 opened = true;
                 for (; received < sources.length; received++) {
                     awaited = sources[received];
@@ -141,7 +141,7 @@ final class Messenger implements AutoCloseable {
             if (closed) throw new HocketException("rank " + rank + ": the control plane is closed");
             checkInterrupt(); // Before Aeron runs: it maps files, which an interrupted thread cannot do.
             try {
-                wait.progressed = streams.poll(inbox);
+                wait.progressed = streams().poll(inbox);
                 return wait.attempt();
             } catch (RuntimeException e) {
                 throw failed(e);
@@ -176,7 +176,7 @@ final class Messenger implements AutoCloseable {
     public void close() {
         lock.lock();
         try {
-            if (!closed) client.takeBack();
+            if (!closed && streams != null) client.takeBack();
             closed = true;
         } finally {
             lock.unlock();

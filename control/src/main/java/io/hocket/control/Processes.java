@@ -4,10 +4,7 @@ import io.hocket.HocketException;
 import io.hocket.ProcessInfo;
 import io.hocket.ProcessName;
 import io.hocket.ProcessTable;
-import java.io.IOException;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
-import java.nio.file.Path;
+import io.hocket.core.os.Place;
 import java.util.List;
 import java.util.Optional;
 
@@ -16,10 +13,6 @@ import java.util.Optional;
 /// A packed record holds the job, the rank, the pid, the host name and the architecture. Whether a process is local
 /// depends on who asks, so that is not sent.
 public final class Processes implements ProcessTable {
-    /// Read directly, because `InetAddress` would look the name up in the DNS.
-    private static final Path HOST_NAME = Path.of("/proc/sys/kernel/hostname");
-
-    private static final String HOST = hostName();
 
     private final ProcessName self;
     private final ProcessInfo[] rows;
@@ -29,17 +22,23 @@ public final class Processes implements ProcessTable {
         this.rows = rows;
     }
 
-    /// Gives every rank every rank's record. Collective over the world. Only this process is local so far.
-    public static Processes exchange(ControlPlane plane) {
-        ProcessName self = plane.self();
-        long pid = ProcessHandle.current().pid();
-        ProcessInfo mine = new ProcessInfo(self, HOST, System.getProperty("os.arch"), pid, true);
-        List<byte[]> records = plane.world().run(new Call(Call.Kind.PROCESS_EXCHANGE, Tag.WIREUP, 0), pack(mine));
+    /// Returns what this process tells the others of itself.
+    public static byte[] ownRecord(ProcessName self) {
+        return pack(new ProcessInfo(
+                self,
+                Place.HOST_NAME,
+                System.getProperty("os.arch"),
+                ProcessHandle.current().pid(),
+                true));
+    }
+
+    /// Makes the table from every rank's [#ownRecord]. No process is local so far.
+    public static Processes of(ProcessName self, List<byte[]> records) {
         ProcessInfo[] rows = new ProcessInfo[records.size()];
         for (int rank = 0; rank < rows.length; rank++) {
             rows[rank] = unpack(records.get(rank), new ProcessName(self.job(), rank));
         }
-        rows[self.rank()] = mine;
+
         return new Processes(self, rows);
     }
 
@@ -94,13 +93,5 @@ public final class Processes implements ProcessTable {
         ProcessInfo process = new ProcessInfo(name, in.getText(), in.getText(), pid, false);
         in.finish();
         return process;
-    }
-
-    private static String hostName() {
-        try {
-            return new String(Files.readAllBytes(HOST_NAME), StandardCharsets.UTF_8).strip();
-        } catch (IOException e) {
-            throw new HocketException("cannot read the host's name from " + HOST_NAME, e);
-        }
     }
 }

@@ -9,7 +9,6 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.function.LongConsumer;
 import org.agrona.ErrorHandler;
-import org.agrona.concurrent.NoOpLock;
 import org.agrona.concurrent.UnsafeBuffer;
 import org.jspecify.annotations.Nullable;
 
@@ -31,12 +30,8 @@ final class Streams implements AutoCloseable {
 
     /// Connects to a driver that is running.
     Streams(DriverFolder folder, int endpoint, LongConsumer onConnected) {
-        this.aeron = Aeron.connect(new Aeron.Context()
-                .aeronDirectoryName(folder.aeronDirectory())
-                .driverTimeoutMs(DriverFolder.TIMEOUT.toMillis())
-                .useConductorAgentInvoker(true)
-                .clientLock(NoOpLock.INSTANCE)
-                .errorHandler(failure));
+        this.aeron =
+                Aeron.connect(Drivers.clientContext(folder.aeronDirectory()).errorHandler(failure));
         onConnected.accept(aeron.clientId());
         for (Tag tag : TAGS) inbound[tag.ordinal()] = new Inbound(tag, endpoint);
     }

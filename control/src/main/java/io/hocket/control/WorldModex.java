@@ -9,20 +9,20 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Function;
 
 /// A modex whose exchange is an allgather of what has changed. Thread-safe.
 ///
 /// A rank's part is one byte, which says whether it has purged since the last exchange, and then its changed
 /// attributes: three texts and a value each. A rank that has purged lacks the unchanged ones too, so a second
 /// allgather then carries everything.
-final class WorldModex implements Modex {
+public final class WorldModex implements Modex {
     static final int MAX_KEY_CHARS = 255;
     static final int MAX_VALUE_BYTES = 1024 * 1024;
 
-    private static final Call EXCHANGE = new Call(Call.Kind.MODEX_EXCHANGE, Tag.WIREUP, 0);
-
     private final ProcessName self;
-    private final ControlGroup world;
+    private final int size;
+    private final Function<byte[], List<byte[]>> allGather;
     private final ReentrantLock exchanging = new ReentrantLock();
 
     // Guarded by this, which is never held while waiting. A key is a list so that a cold rank links no record method.
@@ -32,10 +32,11 @@ final class WorldModex implements Modex {
     private long purges;
     private long purgesMadeGood;
 
-    WorldModex(ProcessName self, ControlGroup world) {
+    public WorldModex(ProcessName self, int size, Function<byte[], List<byte[]>> allGather) {
         this.self = self;
-        this.world = world;
-        for (int rank = 0; rank < world.size(); rank++) attributes.add(new HashMap<>());
+        this.size = size;
+        this.allGather = allGather;
+        for (int rank = 0; rank < size; rank++) attributes.add(new HashMap<>());
     }
 
     @Override
@@ -47,11 +48,11 @@ final class WorldModex implements Modex {
         }
         byte[] old = own().get(name);
         long total = ownBytes + (old == null ? packedBytes(name, value) : value.length - old.length);
-        int limit = ControlGroup.MAX_BYTES / world.size() - Integer.BYTES - 1;
+        int limit = ControlGroup.MAX_BYTES / size - Integer.BYTES - 1;
         if (total > limit) {
             throw error(("with %s, this rank's modex attributes would take %d bytes, but the limit in a job of %d is"
                             + " %d. Purge the modex, or send large data as a message.")
-                    .formatted(name, total, world.size(), limit));
+                    .formatted(name, total, size, limit));
         }
         byte[] copy = value.clone();
         own().put(name, copy);
@@ -83,7 +84,7 @@ final class WorldModex implements Modex {
             for (String part : attribute.getKey()) mine.putText(part);
             mine.putBytes(attribute.getValue());
         }
-        List<byte[]> parts = world.run(EXCHANGE, mine.toBytes());
+        List<byte[]> parts = allGather.apply(mine.toBytes());
         synchronized (this) {
             // Arrays are equal by identity, so a value that was set again meanwhile stays.
             changed.entrySet().removeAll(sent.entrySet());
@@ -107,7 +108,7 @@ final class WorldModex implements Modex {
     @Override
     public synchronized Optional<byte[]> get(ProcessName process, Key key) {
         List<String> name = nameOf(key);
-        if (process.job() != self.job() || process.rank() < 0 || process.rank() >= world.size()) {
+        if (process.job() != self.job() || process.rank() < 0 || process.rank() >= size) {
             return Optional.empty();
         }
         byte[] value = attributes.get(process.rank()).get(name);

@@ -205,7 +205,8 @@ class ControlPlaneTest {
                 modex.set(new Modex.Key("a", "b", "c"), new byte[1]);
                 modex.exchange();
                 plane.group(1, new int[] {0}).barrier(Tag.COMM_CID);
-                System.out.println("ranks: " + Processes.exchange(plane).world().size());
+                System.out.println("ranks: "
+                        + plane.world().allGather(Tag.WIREUP, new byte[1]).size());
             } catch (HocketException e) {
                 System.out.println(e.getMessage());
             }

@@ -8,15 +8,14 @@ import io.hocket.ProcessInfo;
 import io.hocket.ProcessName;
 import java.util.Arrays;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Random;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.extension.RegisterExtension;
 
 @Timeout(120)
 class ProcessesTest {
-    @RegisterExtension
-    static final Ranks RANKS = new Ranks();
 
     private static final ProcessName NAME = new ProcessName(0x0102030405060708L, 9);
     private static final ProcessInfo PROCESS = new ProcessInfo(NAME, "hé", "x", 0x0A0B, false);
@@ -24,11 +23,15 @@ class ProcessesTest {
             .parseHex("0102030405060708" + "00000009" + "0000000000000a0b" + "00000002006800e9" + "000000010078");
 
     @Test
-    void everyRankLearnsEveryRecord() throws Exception {
-        RANKS.run(4, (plane, rank) -> {
-            Processes table = Processes.exchange(plane);
-            long job = plane.self().job();
-            assertThat(table.self().name()).isEqualTo(plane.self());
+    void everyRankLearnsEveryRecord() {
+        long job = 77;
+        List<byte[]> records = IntStream.range(0, 4)
+                .mapToObj(rank -> Processes.ownRecord(new ProcessName(job, rank)))
+                .toList();
+        IntStream.range(0, 4).forEach(rank -> {
+            Processes table = Processes.of(new ProcessName(job, rank), records);
+            table.markLocal(rank);
+            assertThat(table.self().name()).isEqualTo(new ProcessName(job, rank));
             assertThat(table.all()).isEqualTo(table.world()).allSatisfy(row -> {
                 assertThat(row.pid()).isEqualTo(ProcessHandle.current().pid());
                 assertThat(row.host()).isNotBlank().doesNotContain("\n");

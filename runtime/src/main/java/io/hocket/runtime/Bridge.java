@@ -3,6 +3,8 @@ package io.hocket.runtime;
 import io.hocket.HocketException;
 import io.hocket.ProcessInfo;
 import io.hocket.ProcessName;
+import io.hocket.core.engine.Peer;
+import io.hocket.core.transport.TransportProvider;
 import io.hocket.spawnd.client.Fields;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -11,8 +13,12 @@ import java.util.concurrent.ThreadLocalRandom;
 
 /// Connects a communicator's ranks to another group. Each group gathers its ranks' *cards*, and the two roots swap
 /// those by whatever means they have: the daemon, a port or a socket.
+///
+/// A rank opens the network only when it has to. If the cards show that some had to and have not, they do, and the
+/// roots swap again.
 final class Bridge {
-    private static final int CARDS_VERSION = 0x486b0001;
+    private static final int CARDS_VERSION = 0x486b0002;
+    private static final byte[] NO_CARDS = {};
 
     /// A foreign peer may fill this share of the budget for unexpected messages.
     private static final int SHARES_OF_BUDGET = 64;
@@ -27,6 +33,34 @@ final class Bridge {
     /// How a root swaps cards.
     interface Exchange {
         byte[] swap(byte[] ours) throws IOException;
+
+        /// Returns whether the other side may be on another host, if that is known beforehand.
+        default boolean crossesHosts() {
+            return false;
+        }
+
+        /// Returns an exchange that starts a job, or answers its parents, and so cannot be repeated.
+        static Exchange once(boolean crossesHosts, Exchange exchange) {
+            return new Exchange() {
+                private boolean used;
+
+                @Override
+                public byte[] swap(byte[] ours) throws IOException {
+                    if (used) {
+                        throw new HocketException(
+                                "parents and children share no memory, though they are on one host. Give the parents "
+                                        + TransportProvider.CHOICE.name() + "=udp");
+                    }
+                    used = true;
+                    return exchange.swap(ours);
+                }
+
+                @Override
+                public boolean crossesHosts() {
+                    return crossesHosts;
+                }
+            };
+        }
     }
 
     /// What a peer needs to reach a rank.
@@ -48,10 +82,14 @@ final class Bridge {
             return ends.writeChannels(out).toBytes();
         }
 
+        Transports.Parts parts() {
+            return Transports.Parts.of(address);
+        }
+
         static Card unpack(byte[] packed) {
             Fields.Reader in = new Fields.Reader(packed);
             ProcessInfo process = new ProcessInfo(
-                    new ProcessName(in.getLong(), in.getInt()), in.getText(), in.getText(), in.getLong(), true);
+                    new ProcessName(in.getLong(), in.getInt()), in.getText(), in.getText(), in.getLong(), false);
             return new Card(process, in.getBytes(), in.getLong(), in.getLong(), Ends.readChannels(in));
         }
     }
@@ -68,23 +106,49 @@ final class Bridge {
         Ends ends = Ends.ofIntercomm(wiring.engine());
         try {
             local.agreeOn(root == 0 ? purpose : purpose + ", root " + root);
-            byte[] ours = pack(Rounds.allGather(local, Card.pack(wiring, ends)));
-            byte[] theirs = Rounds.fromRoot(
-                    local,
-                    root,
-                    purpose,
-                    () -> checked(exchange.swap(ours), wiring.processes().self()));
-            return link(local, ends, side, unpack(ours), unpack(theirs));
+            while (true) {
+                byte[] packed = pack(Rounds.allGather(local, Card.pack(wiring, ends)));
+                List<Card> ours = unpack(packed);
+                byte[] answer = Rounds.fromRoot(
+                        local,
+                        root,
+                        purpose,
+                        () -> exchange.crossesHosts() && !areOnNetwork(ours)
+                                ? NO_CARDS
+                                : checked(exchange.swap(packed)));
+                if (answer.length > 0) {
+                    List<Card> theirs = unpack(answer);
+                    long place = wiring.transport().place();
+                    if ((areAt(ours, place) && areAt(theirs, place)) || (areOnNetwork(ours) && areOnNetwork(theirs))) {
+                        return link(local, ends, side, ours, theirs);
+                    }
+                }
+                Rounds.everywhere(local, purpose, wiring.transport()::openNetwork);
+            }
         } catch (RuntimeException failure) {
             ends.close();
             throw failure;
         }
     }
 
+    /// Returns whether some of a group's cards are from another place.
+    static boolean comeFromElsewhere(byte[] cards, long place) {
+        return !areAt(unpack(cards), place);
+    }
+
+    private static boolean areAt(List<Card> cards, long place) {
+        for (Card card : cards) {
+            if (card.parts().place() != place) return false;
+        }
+        return true;
+    }
+
+    private static boolean areOnNetwork(List<Card> cards) {
+        return cards.stream().allMatch(card -> card.parts().network().length > 0);
+    }
+
     private static byte[] pack(List<byte[]> cards) {
-        Fields.Writer out = new Fields.Writer().putInt(CARDS_VERSION).putInt(cards.size());
-        for (byte[] card : cards) out.putBytes(card);
-        return out.toBytes();
+        return new Fields.Writer().putInt(CARDS_VERSION).putParts(cards).toBytes();
     }
 
     private static List<Card> unpack(byte[] packed) {
@@ -95,15 +159,12 @@ final class Bridge {
         return cards;
     }
 
-    private static byte[] checked(byte[] theirs, ProcessInfo self) {
+    private static byte[] checked(byte[] theirs) {
         List<Card> cards = unpack(theirs);
         if (cards.isEmpty()) throw new HocketException("the other side has no ranks");
         for (Card card : cards) {
             if (card.channels.length != Ends.BETWEEN + 1)
                 throw new HocketException("the other side sent a malformed card");
-            if (card.process.host().equals(self.host())) continue;
-            throw new HocketException("the other side is on the host %s, and only jobs on one host (%s) can connect"
-                    .formatted(card.process.host(), self.host()));
         }
         return theirs;
     }
@@ -117,10 +178,13 @@ final class Bridge {
         long granted = ours.get(local.rank()).credit;
         List<Member> remote = new ArrayList<>();
         for (Card card : theirs) {
+            ProcessInfo process = card.process;
+            Peer peer = ends.engine().connect(process.name(), card.address, first ? lane : -lane, card.credit, granted);
             remote.add(new Member(
-                    card.process,
-                    ends.engine()
-                            .connect(card.process.name(), card.address, first ? lane : -lane, card.credit, granted)));
+                    new ProcessInfo(
+                            process.name(), process.host(), process.architecture(), process.pid(), !peer.remote),
+                    card.parts().place(),
+                    peer));
         }
         List<Member> members = new ArrayList<>(first ? local.members : remote);
         members.addAll(first ? remote : local.members);

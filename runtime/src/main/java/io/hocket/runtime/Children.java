@@ -34,7 +34,14 @@ final class Children {
     Intercommunicator spawn(Communicator parents, Programs programs) {
         Child child = new Child();
         try {
-            return Bridge.build(parents, 0, "spawn", Bridge.Side.FIRST, cards -> child.start(programs, cards));
+            boolean mayBeRemote = membership.hasLauncherOfHosts()
+                    || parents.job.wiring.transport().isApart();
+            return Bridge.build(
+                    parents,
+                    0,
+                    "spawn",
+                    Bridge.Side.FIRST,
+                    Bridge.Exchange.once(mayBeRemote, cards -> child.start(programs, cards)));
         } catch (RuntimeException failure) {
             child.cancel();
             throw failure;

@@ -17,9 +17,11 @@ import io.hocket.Type;
 import io.hocket.Window;
 import io.hocket.collectives.Board;
 import io.hocket.collectives.SpanCollectives;
+import io.hocket.collectives.Venue;
 import io.hocket.control.ControlGroup;
 import io.hocket.core.engine.Context;
 import io.hocket.core.engine.Messenger;
+import io.hocket.core.reduce.Folder;
 import io.hocket.runtime.Communicators.Wish;
 import io.hocket.runtime.grid.CartesianGrid;
 import io.hocket.runtime.objects.ObjectCodec;
@@ -35,9 +37,11 @@ final class Communicator extends SpanCollectives implements Comm, MessageCalls {
     final JoinedJob job;
     final List<Member> members;
     final Ends ends;
-    final Board board;
 
-    /// Null if some members are not of this world.
+    /// Null if the members are on several hosts.
+    final @Nullable Board board;
+
+    /// Null if the members have no control plane in common.
     final @Nullable ControlGroup control;
 
     /// Whether closing this is collective.
@@ -56,11 +60,17 @@ final class Communicator extends SpanCollectives implements Comm, MessageCalls {
             JoinedJob job,
             List<Member> members,
             Ends ends,
-            Board board,
+            @Nullable Board board,
             @Nullable ControlGroup control,
             boolean disconnects,
             Areas.@Nullable Area area) {
-        super(ends.engine(), ends.get(Ends.COLLECTIVES), board, job.wiring.folder());
+        Context collectives = ends.get(Ends.COLLECTIVES);
+        Folder folder = job.wiring.folder();
+        super(
+                ends.engine(),
+                board != null
+                        ? Venue.onBoard(collectives, folder, board)
+                        : Venue.acrossHosts(ends.engine(), collectives, folder, Member.hostsOf(members)));
         this.job = job;
         this.members = members;
         this.ends = ends;
@@ -211,7 +221,7 @@ final class Communicator extends SpanCollectives implements Comm, MessageCalls {
 
     @Override
     public boolean isDynamic() {
-        return control == null;
+        return Member.anyForeign(members);
     }
 
     @Override

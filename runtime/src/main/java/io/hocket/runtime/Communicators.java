@@ -3,7 +3,9 @@ package io.hocket.runtime;
 import io.hocket.HocketException;
 import io.hocket.RankFailedException;
 import io.hocket.collectives.Board;
+import io.hocket.collectives.Tags;
 import io.hocket.control.ControlGroup;
+import io.hocket.control.ControlPlane;
 import io.hocket.control.Tag;
 import io.hocket.core.engine.Context;
 import io.hocket.core.engine.Engine;
@@ -13,6 +15,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
@@ -20,14 +23,11 @@ import org.jspecify.annotations.Nullable;
 
 /// Makes a job's communicators, and ends them.
 ///
-/// The ranks of one world agree on the control plane. A communicator that spans jobs has no control plane in common,
-/// so its ranks agree with its own collectives and messages.
+/// The ranks of a world that has a control plane agree there. Other communicators, such as those that span hosts or
+/// jobs, agree with their own collectives and messages.
 final class Communicators {
     /// The part of a channel that tells it from the others of its process.
     private static final int CHANNEL_BITS = 44;
-
-    /// On the context of the collectives, whose own messages have tag 0.
-    private static final int AREA_TAG = 1;
 
     private static final long NO_AREA = -1;
 
@@ -67,14 +67,19 @@ final class Communicators {
     }
 
     /// The world's contexts are each rank's first two, so their channels are the same everywhere.
-    Communicator world(long areaLocation) {
+    static Ends bindWorld(Engine engine, List<Member> members) {
         Ends ends = Ends.ofComm(engine);
-        List<Member> members = wiring.worldMembers();
         List<long[]> channels = Collections.nCopies(members.size(), ownChannels(ends));
         ends.bind(Ends.MESSAGES, members, channels, engine.worldRank(), false);
         ends.bind(Ends.COLLECTIVES, members, channels, engine.worldRank(), false);
+        return ends;
+    }
+
+    Communicator world(Ends ends, long areaLocation) {
+        List<Member> members = wiring.worldMembers();
+        Board board = Member.areAllLocal(members) ? attach(ends, areaLocation) : null;
         return new Communicator(
-                job, members, ends, attach(ends, areaLocation), controlGroup(members, channels), false, null);
+                job, members, ends, board, controlGroup(members, List.of(ownChannels(ends))), false, null);
     }
 
     /// Returns a communicator of this process alone.
@@ -129,12 +134,12 @@ final class Communicators {
                 .toList();
     }
 
-    /// Makes a communicator of members that know each other's channels. Its rank 0 allocates the collective area.
+    /// Makes a communicator of members that know each other's channels. If they are on one host, its rank 0 allocates
+    /// the collective area.
     ///
     /// @param disconnects whether closing it is collective even if all members are of this world
     Communicator assemble(Ends ends, List<Member> members, List<long[]> channels, int rank, boolean disconnects) {
-        boolean foreign = false;
-        for (Member member : members) foreign |= member.peer().foreign;
+        boolean foreign = Member.anyForeign(members);
         boolean dynamic = foreign || disconnects;
         ends.bind(Ends.MESSAGES, members, channels, rank, dynamic);
         ends.bind(Ends.COLLECTIVES, members, channels, rank, dynamic);
@@ -142,8 +147,11 @@ final class Communicators {
         ControlGroup announcer = dynamic ? null : control;
         Areas.Area area = null;
         try {
-            if (rank == 0) area = createArea(ends, announcer, members.size());
-            Board board = attach(ends, area != null ? area.block().location() : awaitArea(ends, announcer));
+            Board board = null;
+            if (Member.areAllLocal(members)) {
+                if (rank == 0) area = createArea(ends, announcer, members.size());
+                board = attach(ends, area != null ? area.block().location() : awaitArea(ends, announcer));
+            }
             Communicator made = new Communicator(job, members, ends, board, control, dynamic, area);
             open.add(made);
             return made;
@@ -155,12 +163,14 @@ final class Communicators {
     }
 
     /// The first member's rank and channel are known to all members, and belong to no other communicator.
-    private ControlGroup controlGroup(List<Member> members, List<long[]> channels) {
+    private @Nullable ControlGroup controlGroup(List<Member> members, List<long[]> channels) {
+        ControlPlane plane = wiring.plane();
+        if (plane == null) return null;
         int[] worldRanks = new int[members.size()];
         for (int i = 0; i < worldRanks.length; i++)
             worldRanks[i] = members.get(i).process().name().rank();
         long firstChannel = channels.getFirst()[Ends.MESSAGES] & ((1L << CHANNEL_BITS) - 1);
-        return wiring.plane().group((worldRanks[0] + 1L) << CHANNEL_BITS | firstChannel, worldRanks);
+        return plane.group((worldRanks[0] + 1L) << CHANNEL_BITS | firstChannel, worldRanks);
     }
 
     private Areas.Area createArea(Ends ends, @Nullable ControlGroup control, int size) {
@@ -185,7 +195,7 @@ final class Communicators {
         Messenger messenger = new Messenger(engine, context);
         for (int member = 1; member < context.size(); member++) {
             try {
-                if (!context.hasLost(member)) messenger.sendObject(message, member, AREA_TAG);
+                if (!context.hasLost(member)) messenger.sendObject(message, member, Tags.AREA);
             } catch (RankFailedException justNow) {
                 // The members that were told already have their communicator, so the rest must get theirs.
             }
@@ -196,7 +206,7 @@ final class Communicators {
         Fields.Reader message = new Fields.Reader(
                 control != null
                         ? control.xcast(Tag.COLL_BACK_FILE_CREATED, 0, null)
-                        : new Messenger(engine, ends.get(Ends.COLLECTIVES)).receiveObject(0, AREA_TAG));
+                        : new Messenger(engine, ends.get(Ends.COLLECTIVES)).receiveObject(0, Tags.AREA));
         long location = message.getLong();
         if (location != NO_AREA) return location;
         throw new HocketException("the new communicator's rank 0 failed: " + message.getText());
@@ -223,7 +233,7 @@ final class Communicators {
             if (comm.disconnects) dynamic.addAll(comm.ends.contexts());
             if (comm.area == null) continue;
             if (comm.disconnects) dynamicAreas.add(comm.area);
-            else wiring.areas().retire(comm.area, comm.board);
+            else wiring.areas().retire(comm.area, Objects.requireNonNull(comm.board));
         }
         if (!dynamic.isEmpty()) engine.disconnect(dynamic);
         dynamicAreas.forEach(wiring.areas()::free);

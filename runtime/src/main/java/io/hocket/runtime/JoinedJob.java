@@ -44,7 +44,7 @@ final class JoinedJob implements Job {
     JoinedJob(Wiring wiring, boolean nested) {
         this.wiring = wiring;
         this.nested = nested;
-        this.modex = wiring.plane().newModex();
+        this.modex = wiring.newModex();
         this.sharedSpans = new SharedSpans(wiring.transport());
         this.communicators = new Communicators(this, wiring);
         this.children = new Children(wiring.membership());
@@ -82,6 +82,11 @@ final class JoinedJob implements Job {
     @Override
     public ProcessTable processes() {
         return new KnownProcesses(wiring.processes(), communicators);
+    }
+
+    @Override
+    public long droppedStrays() {
+        return wiring.transport().droppedStrays();
     }
 
     @Override

@@ -4,11 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.hocket.Comm;
 import io.hocket.HocketException;
+import io.hocket.Op;
 import io.hocket.Span;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /// Small agreements among a communicator's ranks, by its own collectives.
@@ -31,6 +33,22 @@ final class Rounds {
         List<byte[]> parts = new ArrayList<>();
         for (int at = 0; at < all.length; at += PART_BYTES) parts.add(Arrays.copyOfRange(all, at, at + PART_BYTES));
         return parts;
+    }
+
+    /// Runs `task` on every rank, and gives them all the failure of the lowest that has one.
+    static void everywhere(Comm comm, String purpose, Runnable task) {
+        HocketException failure = null;
+        try {
+            task.run();
+        } catch (HocketException e) {
+            failure = e;
+        }
+        int culprit = (int) comm.allReduce(failure != null ? comm.rank() : comm.size(), Op.MIN);
+        if (culprit == comm.size()) return;
+        HocketException own = failure;
+        fromRoot(comm, culprit, purpose, () -> {
+            throw Objects.requireNonNull(own);
+        });
     }
 
     /// Runs `task` at the root, and gives every rank its result or its failure.

@@ -60,10 +60,14 @@ public final class RuntimeProvider implements JobProvider, Configurable {
     }
 
     private static Intercommunicator meetParents(JoinedJob job, Membership membership) {
-        return Bridge.build(job.world(), 0, "the meeting with the parents", Bridge.Side.SECOND, ours -> {
+        byte[] theirs = membership.parentCards().orElseThrow();
+        Transports transport = job.wiring.transport();
+        if (Bridge.comeFromElsewhere(theirs, transport.place())) transport.openNetwork();
+        Bridge.Exchange answer = Bridge.Exchange.once(false, ours -> {
             membership.answerParents(ours);
-            return membership.parentCards().orElseThrow();
+            return theirs;
         });
+        return Bridge.build(job.world(), 0, "the meeting with the parents", Bridge.Side.SECOND, answer);
     }
 
     @Override

@@ -1,30 +1,30 @@
 package io.hocket.runtime;
 
 import io.hocket.HocketException;
-import io.hocket.Modex;
 import io.hocket.ProcessInfo;
 import io.hocket.ProcessName;
 import io.hocket.collectives.Board;
 import io.hocket.control.ControlPlane;
 import io.hocket.control.Processes;
-import io.hocket.control.Tag;
-import io.hocket.core.Component;
 import io.hocket.core.Setting;
 import io.hocket.core.engine.Engine;
+import io.hocket.core.engine.Messenger;
 import io.hocket.core.reduce.Folder;
 import io.hocket.core.transport.Link;
-import io.hocket.core.transport.Transport;
-import io.hocket.core.transport.TransportProvider;
 import io.hocket.runtime.launch.Membership;
-import java.nio.ByteBuffer;
+import io.hocket.spawnd.client.Fields;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.IntPredicate;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/// Turns a place in a job into a working rank: the ranks learn of each other on the control plane, attach each
-/// other's back files, and build the world communicator.
+/// Turns a place in a job into a working rank, in rounds that the launcher gathers.
+///
+/// In the first, ranks learn of each other, and then attach the back files of their own place. The second confirms
+/// that,
+/// and brings network addresses if there are several places. A rank that could not attach becomes a place of its own,
+/// which takes a third.
 final class WireUp {
     static final Setting<Long> UNEXPECTED_BYTES = Setting.number(
             "hocket.unexpected.bytes",
@@ -33,78 +33,146 @@ final class WireUp {
             1L << 40,
             "How much a rank holds of messages that come before their receives; past it, senders keep them");
 
-    private static final Modex.Key BUDGET = new Modex.Key("hocket", "engine", "unexpected-bytes");
-    private static final Modex.Key WORLD_AREA = new Modex.Key("hocket", "collectives", "world-area");
-
     private static final int CORES = Runtime.getRuntime().availableProcessors();
 
-    private WireUp() {}
+    private final Membership membership;
+    private final ProcessName self;
+    private final Transports transports;
+    private final List<byte[]> records = new ArrayList<>();
+    private final long[] budgets;
+    private final long[] places;
+    private final @Nullable Link[] links;
+
+    private WireUp(Membership membership, Transports transports) {
+        this.membership = membership;
+        this.self = membership.name();
+        this.transports = transports;
+        this.budgets = new long[membership.size()];
+        this.places = new long[membership.size()];
+        this.links = new Link[membership.size()];
+    }
 
     static JoinedJob join(Membership membership) {
-        ProcessName self = membership.name();
-        TransportProvider provider = Component.candidates(TransportProvider.class, TransportProvider.CHOICE)
-                .getFirst();
-        Transport transport = provider.open(membership.size());
-        ControlPlane plane = null;
+        Transports transports = new Transports(membership.size());
         try {
-            // Until the engine exists, no rank can have left.
-            AtomicReference<@Nullable Engine> engine = new AtomicReference<>();
-            IntPredicate hasLeft = rank -> {
-                Engine running = engine.get();
-                return running != null && running.hasLeft(rank);
-            };
-            plane = membership
-                    .seat()
-                    .map(seat -> ControlPlane.connect(seat, self, hasLeft))
-                    .orElseGet(() -> ControlPlane.alone(self));
-            JoinedJob job = wire(membership, provider, transport, plane);
-            engine.set(job.wiring.engine());
-            return job;
+            return new WireUp(membership, transports).wire();
+        } catch (IOException e) {
+            transports.close();
+            throw new HocketException(
+                    "rank " + membership.name().rank() + ": cannot join the job: " + e.getMessage(), e);
         } catch (RuntimeException | Error failure) {
-            if (plane != null) plane.close();
-            transport.close();
+            transports.close();
             throw failure;
         }
     }
 
-    private static JoinedJob wire(
-            Membership membership, TransportProvider provider, Transport transport, ControlPlane plane) {
-        ProcessName self = membership.name();
-        int size = membership.size();
-        Processes processes = Processes.exchange(plane);
-        Modex modex = plane.newModex();
-        set(modex, BUDGET, UNEXPECTED_BYTES.get());
-        if (self.rank() == 0)
-            set(modex, WORLD_AREA, transport.allocate(Board.bytesFor(size)).location());
-        modex.exchange();
+    private JoinedJob wire() throws IOException {
+        boolean attached = introduce();
+        // The world's collective area, if its ranks turn out to be of one place.
+        long area = self.rank() == 0 && attached && isOnePlace()
+                ? transports.allocate(Board.bytesFor(places.length)).location()
+                : 0;
+        List<Fields.Reader> confirmations = confirm(attached, area);
+        area = confirmations.getFirst().getLong();
+        connectRemote(confirmations);
+        return build(area);
+    }
 
-        List<byte[]> addresses = plane.world().allGather(Tag.BACK_FILE_CREATED, transport.address());
-        List<Engine.Member> members = new ArrayList<>();
-        for (ProcessInfo peer : processes.world()) {
-            int rank = peer.name().rank();
-            Link link = transport
-                    .connect(addresses.get(rank))
-                    .orElseThrow(() ->
-                            new HocketException("rank %d: the %s transport cannot reach rank %d (process %d on %s)"
-                                    .formatted(self.rank(), provider.name(), rank, peer.pid(), peer.host())));
-            processes.markLocal(rank);
-            members.add(new Engine.Member(link, get(modex, peer.name(), BUDGET)));
+    /// Returns whether every rank of this one's place could be attached.
+    private boolean introduce() throws IOException {
+        List<Fields.Reader> cards = exchange(new Fields.Writer()
+                .putBytes(Processes.ownRecord(self))
+                .putLong(UNEXPECTED_BYTES.get())
+                .putBytes(transports.address()));
+        boolean attached = true;
+        for (int rank = 0; rank < places.length; rank++) {
+            records.add(cards.get(rank).getBytes());
+            budgets[rank] = cards.get(rank).getLong();
+            byte[] address = cards.get(rank).getBytes();
+            places[rank] = Transports.Parts.of(address).place();
+            if (places[rank] != transports.place()) continue;
+            links[rank] = transports.connect(address).orElse(null);
+            attached &= links[rank] != null;
         }
-        plane.world().barrier(Tag.BACK_FILE_CREATED); // Acknowledges that every file is attached.
+        return attached;
+    }
 
-        Engine engine = new Engine(transport, self, members, CORES);
+    private List<Fields.Reader> confirm(boolean attached, long area) throws IOException {
+        if (!attached) transports.standApart();
+        while (true) {
+            boolean onNetwork = !isOnePlace();
+            if (onNetwork) transports.openNetwork();
+            List<Fields.Reader> confirmations = exchange(new Fields.Writer()
+                    .putLong(transports.place())
+                    .putLong(area)
+                    .putBytes(transports.address()));
+            for (int rank = 0; rank < places.length; rank++)
+                places[rank] = confirmations.get(rank).getLong();
+            if (onNetwork || isOnePlace()) return confirmations;
+        }
+    }
+
+    private void connectRemote(List<Fields.Reader> confirmations) {
+        for (int rank = 0; rank < places.length; rank++) {
+            if (places[rank] == transports.place()) continue;
+            Fields.Reader confirmation = confirmations.get(rank);
+            if (rank != 0) confirmation.getLong();
+            Link attached = links[rank];
+            if (attached != null) attached.close();
+            links[rank] = transports.connect(confirmation.getBytes()).orElseThrow();
+        }
+    }
+
+    private boolean isOnePlace() {
+        for (long place : places) {
+            if (place != places[0]) return false;
+        }
+        return true;
+    }
+
+    private List<Fields.Reader> exchange(Fields.Writer own) throws IOException {
+        List<Fields.Reader> all = new ArrayList<>();
+        for (byte[] part : places.length == 1 ? List.of(own.toBytes()) : membership.exchange(own.toBytes())) {
+            all.add(new Fields.Reader(part));
+        }
+        return all;
+    }
+
+    private JoinedJob build(long area) {
+        Processes processes = Processes.of(self, records);
+        List<Engine.Member> ends = new ArrayList<>();
+        for (int rank = 0; rank < places.length; rank++) {
+            if (places[rank] == transports.place()) processes.markLocal(rank);
+            ends.add(new Engine.Member(Objects.requireNonNull(links[rank]), budgets[rank]));
+        }
+        Engine engine = new Engine(transports, self, ends, CORES);
+        List<Member> members = new ArrayList<>();
+        for (ProcessInfo process : processes.world()) {
+            members.add(new Member(
+                    process, places[members.size()], engine.worldPeers().get(members.size())));
+        }
+        Ends worldEnds = Communicators.bindWorld(engine, members);
+        ControlPlane plane = membership
+                .seat()
+                .filter(_ -> isOnePlace())
+                .map(seat -> ControlPlane.connect(seat, self, engine::hasLeft))
+                .orElse(null);
+        TreeGather tree =
+                new TreeGather(new Messenger(engine, worldEnds.get(Ends.COLLECTIVES)), self.rank(), places.length);
         JoinedJob job = new JoinedJob(
-                new Wiring(membership, plane, processes, transport, engine, new Areas(transport), new Folder()), false);
-        job.setWorld(job.communicators.world(get(modex, new ProcessName(self.job(), 0), WORLD_AREA)));
+                new Wiring(
+                        membership,
+                        plane,
+                        tree,
+                        processes,
+                        List.copyOf(members),
+                        transports,
+                        engine,
+                        new Areas(transports),
+                        new Folder()),
+                false);
+        job.setWorld(job.communicators.world(worldEnds, area));
         engine.start();
         return job;
-    }
-
-    private static void set(Modex modex, Modex.Key key, long value) {
-        modex.set(key, ByteBuffer.allocate(Long.BYTES).putLong(value).array());
-    }
-
-    private static long get(Modex modex, ProcessName process, Modex.Key key) {
-        return ByteBuffer.wrap(modex.get(process, key).orElseThrow()).getLong();
     }
 }

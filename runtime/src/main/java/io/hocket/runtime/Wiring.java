@@ -1,34 +1,35 @@
 package io.hocket.runtime;
 
-import io.hocket.ProcessInfo;
+import io.hocket.Modex;
 import io.hocket.ProcessTable;
 import io.hocket.control.ControlPlane;
+import io.hocket.control.WorldModex;
 import io.hocket.core.engine.Engine;
 import io.hocket.core.reduce.Folder;
-import io.hocket.core.transport.Transport;
 import io.hocket.runtime.launch.Membership;
-import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /// What wire-up gives a rank. In a subworld it serves job after job.
+///
+/// @param plane null where the ranks have no control driver in common, and so agree through their own links
 record Wiring(
         Membership membership,
-        ControlPlane plane,
+        @Nullable ControlPlane plane,
+        TreeGather tree,
         ProcessTable processes,
-        Transport transport,
+        List<Member> worldMembers,
+        Transports transport,
         Engine engine,
         Areas areas,
         Folder folder) {
-    List<Member> worldMembers() {
-        List<Member> members = new ArrayList<>();
-        for (ProcessInfo process : processes.world())
-            members.add(new Member(process, engine.worldPeers().get(members.size())));
-        return members;
+    Modex newModex() {
+        return plane != null ? plane.newModex() : new WorldModex(membership.name(), tree.size(), tree::allGather);
     }
 
     void stop() {
         engine.close();
-        plane.close();
+        if (plane != null) plane.close();
         areas.close();
     }
 }

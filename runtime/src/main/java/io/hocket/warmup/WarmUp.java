@@ -8,6 +8,7 @@ import io.hocket.Port;
 import io.hocket.PortName;
 import io.hocket.Request;
 import io.hocket.Span;
+import io.hocket.core.transport.TransportProvider;
 import java.time.Duration;
 import java.util.List;
 
@@ -24,6 +25,7 @@ public final class WarmUp {
     private WarmUp() {}
 
     public static void main(String[] arguments) {
+        System.setProperty(TransportProvider.CHOICE.name(), "shm"); // So that its ports do not listen on the network.
         Hocket.run(world -> {
             for (int round = Integer.parseInt(arguments[0]); round <= Integer.parseInt(arguments[1]); round++) {
                 int calls = Math.min(round * round, SMALL_CALLS);

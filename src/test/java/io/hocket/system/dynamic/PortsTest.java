@@ -28,7 +28,7 @@ class PortsTest extends DynamicChecks {
 
     @Test
     void aNameIsReadBackAndAnythingElseIsRefused() {
-        PortName name = new PortName("some-host", 42, -2);
+        PortName name = new PortName("some-host", 42, -2, "");
         assertThat(PortName.parse(" " + name + "\r\n")).isEqualTo(name);
         for (String text :
                 List.of("", "hocket://host/42", name + "0", name.toString().replace("42", "x"))) {

@@ -165,7 +165,7 @@ class MatchingModelTest {
 
     private void start(long budgetBytes) {
         List<Transport> transports = IntStream.range(0, RANKS)
-                .mapToObj(rank -> new ShmProvider().open(RANKS))
+                .mapToObj(rank -> new ShmProvider().open(TransportContract.wishes(RANKS)))
                 .toList();
         toClose.addAll(transports);
         for (int rank = 0; rank < RANKS; rank++) {

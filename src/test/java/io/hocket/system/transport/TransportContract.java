@@ -4,19 +4,22 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hocket.core.Services;
 import io.hocket.core.memory.Native;
-import io.hocket.core.memory.SharedBlock;
 import io.hocket.core.transport.Link;
 import io.hocket.core.transport.Transport;
 import io.hocket.core.transport.TransportProvider;
+import io.hocket.spawnd.client.UserFolder;
 import io.hocket.system.Jobs;
 import io.hocket.system.RunningJob;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.Random;
+import java.util.function.BooleanSupplier;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -34,8 +37,18 @@ abstract class TransportContract {
     abstract TransportProvider provider();
 
     final Transport open(int ranks) {
-        opened.add(provider().open(ranks));
+        opened.add(provider().open(wishes(ranks)));
         return opened.getLast();
+    }
+
+    static TransportProvider.Wishes wishes(int ranks) {
+        return new TransportProvider.Wishes(
+                ranks, Optional.empty(), () -> UserFolder.in(Path.of(System.getProperty("java.io.tmpdir"))));
+    }
+
+    /// Checks what follows from a call at the other end. Shared memory shows it at once.
+    void assertSoon(BooleanSupplier condition) {
+        assertThat(condition.getAsBoolean()).isTrue();
     }
 
     static Pair connect(Transport sender, Transport receiver) {
@@ -52,7 +65,7 @@ abstract class TransportContract {
 
     @AfterEach
     final void closeAll() {
-        opened.forEach(Transport::close);
+        for (Transport transport : opened) transport.close();
     }
 
     @Test
@@ -135,43 +148,36 @@ abstract class TransportContract {
     }
 
     @Test
-    void publishingAndReleasingRingAnArmedBell() {
+    void aFrameAndNewRoomRingAnArmedBell() {
         Pair pair = connect(open(2), open(2));
         pair.receiver.doorbell().arm();
         assertThat(pair.receiver.doorbell().sleep(1000)).isFalse();
         assertThat(pair.receiver.hasInput()).isFalse();
         trySend(pair.out, 1, 8);
         assertThat(pair.receiver.doorbell().sleep(50_000_000_000L)).isTrue();
-        assertThat(pair.receiver.hasInput()).isTrue();
-        pair.sender.doorbell().arm();
+        assertSoon(pair.receiver::hasInput);
         expect(pair, 1, 8);
+
+        int frames = 0;
+        for (int more; (more = fill(pair.out, 4096, frames)) > 0; settle()) frames += more;
+        pair.sender.doorbell().arm();
+        for (int frame = 0; frame < frames; frame++) expect(pair, frame, 4096);
         assertThat(pair.sender.doorbell().sleep(50_000_000_000L)).isTrue();
     }
 
     @Test
-    void sharedBlocksAreReachedAndComeBackAsZeros() {
-        Pair pair = connect(open(2), open(2));
-        for (long bytes : new long[] {8, 1 << 20, 100 << 20, 8}) {
-            SharedBlock block = pair.sender.allocate(bytes);
-            long last = pair.in.reach(block.location() + bytes - 8, 8);
-            assertThat(Native.getLong(last)).isZero();
-            Native.putLong(block.address() + bytes - 8, bytes);
-            assertThat(Native.getLong(last)).isEqualTo(bytes);
-            block.release();
-        }
-    }
-
-    @Test
-    void framesOutliveASenderThatLeavesAndCloses() {
+    void framesOutliveASenderThatLeavesAndCloses() throws InterruptedException {
         Pair pair = connect(open(2), open(2));
         assertThat(pair.in.isLeaving()).isFalse();
         trySend(pair.out, 3, 2048);
         pair.sender.announceLeaving();
-        byte[] address = pair.sender.address();
-        pair.sender.close();
-        assertThat(pair.in.isLeaving()).isTrue();
+        Thread closing = Thread.ofPlatform().start(pair.sender::close);
+        closing.join(100);
+
         expect(pair, 3, 2048);
-        assertThat(open(2).connect(address)).isEmpty();
+        assertSoon(pair.in::isLeaving);
+        closing.join();
+        assertThat(pair.in.isClosed()).isTrue();
     }
 
     @Test
@@ -196,7 +202,7 @@ abstract class TransportContract {
         trySend(pair.out, 1, 8);
         assertThat(pair.out.isDrained()).isFalse();
         expect(pair, 1, 8);
-        assertThat(pair.out.isDrained()).isTrue();
+        assertSoon(pair.out::isDrained);
     }
 
     /// More links than an endpoint can have at once. Some go round their ring, whose next owner must find it empty.
@@ -223,7 +229,10 @@ abstract class TransportContract {
     void aPeerThatClosesIsSeenToWithoutHavingLeft() {
         Pair pair = connect(open(2), open(2));
         assertThat(List.of(pair.out.isClosed(), pair.out.hasDied())).containsOnly(false);
+        trySend(pair.in, 1, 8);
+        expect(new Pair(pair.receiver, pair.in, pair.sender, pair.out), 1, 8);
         pair.receiver.close();
+        assertSoon(pair.out::isClosed);
         assertThat(List.of(pair.out.isClosed(), pair.out.hasDied())).containsOnly(true);
         assertThat(pair.out.isLeaving()).isFalse();
     }
@@ -239,7 +248,8 @@ abstract class TransportContract {
                 .start()) {
             String line = peer.awaitLines(Endpoint.PREFIX, 1).getFirst();
             byte[] address = HexFormat.of().parseHex(line.substring(Endpoint.PREFIX.length()));
-            Link link = open(2).connect(address).orElseThrow();
+            Link link = open(2).connect(address, 1).orElseThrow();
+            link.watch();
             assertThat(link.hasDied()).isFalse();
             peer.launcher().destroyForcibly();
             peer.awaitThat("the link to notice", link::hasDied);
@@ -256,7 +266,7 @@ abstract class TransportContract {
         public static void main(String[] args) throws IOException {
             for (TransportProvider provider : Services.of(TransportProvider.class)) {
                 if (!provider.name().equals(args[0])) continue;
-                try (Transport transport = provider.open(2)) {
+                try (Transport transport = provider.open(wishes(2))) {
                     System.out.println(PREFIX + HexFormat.of().formatHex(transport.address()));
                     System.in.readAllBytes();
                 }
@@ -285,10 +295,17 @@ abstract class TransportContract {
 
     /// Sends until there is no room, and returns the number of frames.
     private static int fill(Link link, int bytes) {
+        return fill(link, bytes, 0);
+    }
+
+    private static int fill(Link link, int bytes, int firstNumber) {
         int frames = 0;
-        while (trySend(link, frames, bytes)) frames++;
+        while (trySend(link, firstNumber + frames, bytes)) frames++;
         return frames;
     }
+
+    /// Gives frames time to go as far as they can without their receiver.
+    void settle() {}
 
     static boolean trySend(Link link, long number, int bytes) {
         long address = link.claim(bytes);

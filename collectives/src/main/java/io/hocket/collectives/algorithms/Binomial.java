@@ -18,7 +18,7 @@ final class Binomial extends Planner {
 
     Binomial(Shape shape) {
         super(shape);
-        tree = Tree.binomial(shape);
+        tree = Tree.binomial(rank, size, root);
     }
 
     static boolean supports(Shape shape) {

@@ -92,7 +92,7 @@ final class Direct extends Planner {
     private void reduce() {
         if (size == 2) {
             // Sharing the work would move half as much data again.
-            Tree.binomial(shape).reduce(this, Pieces.whole(shape));
+            Tree.binomial(rank, size, root).reduce(this, Pieces.whole(shape));
             return;
         }
         for (Piece piece : pieces()) {

@@ -15,20 +15,20 @@ record Tree(int parent, List<Integer> children) {
 
     /// Joins aligned groups of 1, 2, 4, ... ranks in pairs. A group is led by the root if that is in it, and otherwise
     /// by its lowest rank. So every subtree is a run of ranks, and folds keep rank order whatever the root.
-    static Tree binomial(Shape shape) {
+    static Tree binomial(int rank, int size, int root) {
         List<Integer> children = new ArrayList<>();
-        for (int width = 1; width < shape.size(); width *= 2) {
-            int leader = leader(shape, shape.rank(), 2 * width);
-            if (leader != shape.rank()) return new Tree(leader, children);
-            int otherGroup = (shape.rank() & -width) ^ width;
-            if (otherGroup < shape.size()) children.add(otherGroup);
+        for (int width = 1; width < size; width *= 2) {
+            int leader = leader(root, rank, 2 * width);
+            if (leader != rank) return new Tree(leader, children);
+            int otherGroup = (rank & -width) ^ width;
+            if (otherGroup < size) children.add(otherGroup);
         }
         return new Tree(NONE, children);
     }
 
-    private static int leader(Shape shape, int member, int width) {
+    private static int leader(int root, int member, int width) {
         int first = member & -width;
-        return (shape.root() & -width) == first ? shape.root() : first;
+        return (root & -width) == first ? root : first;
     }
 
     /// One chain that starts at the root and goes round the ranks, so that nobody sends data twice.

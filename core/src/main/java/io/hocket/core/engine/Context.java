@@ -2,6 +2,7 @@ package io.hocket.core.engine;
 
 import io.hocket.Comm;
 import io.hocket.HocketException;
+import io.hocket.ProcessName;
 import io.hocket.RankFailedException;
 import io.hocket.core.transport.Link;
 import java.util.ArrayList;
@@ -59,6 +60,16 @@ public final class Context {
         return peers[member].link;
     }
 
+    public ProcessName nameOf(int member) {
+        return peers[member].name;
+    }
+
+    /// Returns the source of a message with this tag that waits for a receive, or -1.
+    public int senderOfUnexpected(int tag) {
+        Message message = unexpected.isEmpty() ? null : unexpected.find(Comm.ANY_SOURCE, tag);
+        return message == null ? -1 : message.source;
+    }
+
     /// Returns why no more messages can come from `member`, which may be a wildcard, or null if they can.
     public @Nullable HocketException silence(int member) {
         if (member != Comm.ANY_SOURCE) return isSilent(member) ? departure(member) : null;
@@ -96,7 +107,9 @@ public final class Context {
     }
 
     private boolean isSilent(int member) {
-        return peers[member].gone || bookmarks.get(member);
+        if (peers[member].gone || bookmarks.get(member)) return true;
+        peers[member].link.watch();
+        return false;
     }
 
     /// Returns the failure of a member that has died, if one has.
@@ -140,7 +153,8 @@ public final class Context {
         if (bookmarks.get(member)) {
             what = "has disconnected, but this call still waits for it";
         } else if (peer.lost) {
-            what = "has failed or died";
+            what = "has failed or died"
+                    + peer.link.causeOfLoss().map(cause -> ": " + cause).orElse("");
             peer.lossReported = true;
         }
         return new RankFailedException(peer.name, "rank " + rank + ": " + who + " " + what);

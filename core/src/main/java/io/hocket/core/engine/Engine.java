@@ -66,14 +66,15 @@ public final class Engine implements AutoCloseable {
         this.contexts = new Contexts(this, self.job());
         this.peers = new Peers(this, transport);
         this.waiting = new Waiting(this, lock, spinning);
-        this.progressThread = new ProgressThread(this, transport.doorbell(), worldSize > cores);
+
         long granted = members.get(worldRank).budgetBytes() / worldSize;
         for (int rank = 0; rank < worldSize; rank++) {
             Member member = members.get(rank);
             ProcessName name = new ProcessName(self.job(), rank);
             peers.add(new Peer(this, name, false, member.link(), member.budgetBytes() / worldSize, granted));
         }
-        spinning.setProcesses(worldSize);
+        spinning.setProcesses(peers.countLocal());
+        this.progressThread = new ProgressThread(this, transport.doorbell(), peers.countLocal() > cores);
         worldPeers = List.copyOf(peers.all());
     }
 
@@ -107,7 +108,7 @@ public final class Engine implements AutoCloseable {
             Link link = transport.connect(address, lane).orElseGet(DeadLink::new);
             Peer peer = new Peer(this, name, true, link, credit, granted);
             peers.add(peer);
-            spinning.setProcesses(peers.all().size());
+            spinning.setProcesses(peers.countLocal());
             if (link.isClosed()) peers.noticeDepartures();
             return peer;
         } finally {
@@ -117,7 +118,7 @@ public final class Engine implements AutoCloseable {
 
     void remove(Peer peer) {
         peers.remove(peer);
-        spinning.setProcesses(peers.all().size());
+        spinning.setProcesses(peers.countLocal());
     }
 
     /// Opens a context, which keeps any messages that come for it until it is bound.

@@ -17,6 +17,9 @@ public final class Peer {
     /// Whether this came with a connection, rather than with the world.
     public final boolean foreign;
 
+    /// Whether it is reached over the network, and so shares no memory.
+    public final boolean remote;
+
     final Link link;
     final Outbox outbox;
     final Inbox inbox;
@@ -57,7 +60,9 @@ public final class Peer {
         this.link = link;
         this.credit = credit;
         this.repayAtBytes = grantedCredit / 4;
-        this.directLimitBytes = Math.min(link.maxPayloadBytes(), Send.SMALLEST_FRAGMENT_BYTES);
+        this.remote = link.isRemote();
+        this.directLimitBytes = Math.min(
+                link.maxPayloadBytes(), remote ? Send.SMALLEST_REMOTE_FRAGMENT_BYTES : Send.SMALLEST_FRAGMENT_BYTES);
         this.outbox = new Outbox(this);
         this.inbox = new Inbox(engine, this);
     }

@@ -52,6 +52,13 @@ final class Peers {
         return all;
     }
 
+    /// Returns how many of the peers, this rank included, share this host's cores.
+    int countLocal() {
+        int count = 0;
+        for (Peer peer : all) count += peer.remote ? 0 : 1;
+        return count;
+    }
+
     void watchWorld() {
         watchesWorld = true;
     }
@@ -82,7 +89,7 @@ final class Peers {
         }
     }
 
-    /// The launcher watches for the death of a rank of the world.
+    /// The launcher watches for the death of a rank of the world, but a connection may break without one.
     void noticeDepartures() {
         notice(watchesForDeaths() && System.nanoTime() - lastDeathCheckNanos > DEATH_CHECK_NANOS);
     }
@@ -96,8 +103,9 @@ final class Peers {
         for (int i = 0; i < all.size(); i++) {
             Peer peer = all.get(i);
             if (peer.closed || peer.self) continue;
-            boolean closed =
-                    peer.link.isClosed() || (checkForDeath && (peer.foreign || watchesWorld) && peer.link.hasDied());
+            boolean mayDie = checkForDeath && (peer.foreign || watchesWorld);
+            if (mayDie) peer.link.watch();
+            boolean closed = (mayDie || peer.remote) ? peer.link.hasDied() : peer.link.isClosed();
             if (!closed && (peer.gone || !peer.link.isLeaving())) continue;
             acceptLinks(); // The peer's first message may have come just before it left.
             while (peer.link.poll()) peer.inbox.drain();

@@ -136,7 +136,7 @@ public class Receive extends Operation {
             return;
         }
         long targetLocation = Memory.NOT_SHARED;
-        if (target != null && bytes >= Send.DIRECT_COPY_BYTES && isPlainCopy() && expose(target)) {
+        if (target != null && bytes >= Send.DIRECT_COPY_BYTES && isPlainCopy() && !peer.remote && expose(target)) {
             targetLocation = target.sharedLocation(at);
         }
         if (target == null) pushBytes = 0;

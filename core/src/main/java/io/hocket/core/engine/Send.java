@@ -19,6 +19,9 @@ public final class Send extends Operation {
     /// Smaller fragments let the receiver start copying sooner; larger ones need fewer frames.
     static final int SMALLEST_FRAGMENT_BYTES = 16 * 1024;
 
+    /// On the network each costs two system calls.
+    static final int SMALLEST_REMOTE_FRAGMENT_BYTES = 64 * 1024;
+
     private static final int FRAGMENTS_WANTED = 8;
     private static final int EAGER_LIMIT_BYTES = 128 * 1024;
     /// From here on, one direct copy saves more than the round trip of an announcement costs.
@@ -89,7 +92,7 @@ public final class Send extends Operation {
         pushBytes = length;
         released = true;
         cancelling = false;
-        long wanted = Math.max(SMALLEST_FRAGMENT_BYTES, length / FRAGMENTS_WANTED & -SMALLEST_FRAGMENT_BYTES);
+        long wanted = Math.max(target.directLimitBytes, length / FRAGMENTS_WANTED & -SMALLEST_FRAGMENT_BYTES);
         fragmentBytes = (int) Math.min(wanted, target.link.maxPayloadBytes());
         if (Integer.bitCount(recordBytes) > 1) fragmentBytes -= fragmentBytes % recordBytes;
         return this;
@@ -127,7 +130,11 @@ public final class Send extends Operation {
         if (mode != Mode.STANDARD) return mode == Mode.BUFFERED;
         return bytes <= EAGER_LIMIT_BYTES
                 && peer().credit >= Peer.cost(bytes)
-                && (bytes < DIRECT_COPY_BYTES || memory == null || memory.sharedBlock() == null);
+                && (bytes < DIRECT_COPY_BYTES || memory == null || reachableBlock(memory) == null);
+    }
+
+    private @Nullable SharedBlock reachableBlock(Memory from) {
+        return peer().remote ? null : from.sharedBlock();
     }
 
     private boolean announce() {
@@ -135,7 +142,7 @@ public final class Send extends Operation {
         long address = link.claim(Frames.ANNOUNCE_PAYLOAD_BYTES);
         if (address == Link.NO_ROOM) return false;
         Memory from = Objects.requireNonNull(memory);
-        SharedBlock block = from.sharedBlock();
+        SharedBlock block = reachableBlock(from);
         if (block != null && block.retain()) exposed = block;
         sendId = peer().outbox.announced.add(this);
         Native.putLong(address, sendId);

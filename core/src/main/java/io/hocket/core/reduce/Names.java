@@ -9,10 +9,12 @@ public final class Names {
     /// Mixes after every character. [String#hashCode] does not, and so gives "Aa" and "BB" the same number.
     public static long hash(String name) {
         long hash = name.length();
-        for (int i = 0; i < name.length(); i++) {
-            hash = (hash + name.charAt(i) + 1) * GOLDEN_RATIO;
-            hash ^= hash >>> 32;
-        }
+        for (int i = 0; i < name.length(); i++) hash = mix(hash + name.charAt(i));
         return hash;
+    }
+
+    public static long mix(long value) {
+        long product = (value + 1) * GOLDEN_RATIO;
+        return product ^ product >>> 32;
     }
 }

@@ -2,6 +2,9 @@ package io.hocket.core.transport;
 
 import io.hocket.core.memory.Native;
 import io.hocket.core.os.Linux;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
 
 /// A futex in shared memory on which one thread of its owner sleeps, and which any process rings.
 ///
@@ -21,13 +24,28 @@ public final class Doorbell {
 
     private final long address;
 
+    @SuppressWarnings("UnusedVariable") // It keeps the memory.
+    private @Nullable MemorySegment ownMemory;
+
     public Doorbell(long address) {
         this.address = address;
     }
 
+    /// Returns a bell that only this process can ring.
+    public static Doorbell unshared() {
+        MemorySegment memory = Arena.ofAuto().allocate(BYTES, Long.BYTES);
+        Doorbell bell = new Doorbell(memory.address());
+        bell.ownMemory = memory;
+        return bell;
+    }
+
+    public boolean isArmed() {
+        return Native.getIntAcquire(address) != 0;
+    }
+
     /// Wakes the sleeper, if there is one. Otherwise this is a read of a cached line.
     public void ring() {
-        if (Native.getIntAcquire(address) != 0) wake();
+        if (isArmed()) wake();
     }
 
     private void wake() {

@@ -1,5 +1,7 @@
 package io.hocket.core.transport;
 
+import java.util.Optional;
+
 /// Frames to and from one peer: reliable, in order, and never blocking.
 ///
 /// A frame is three header words, which the transport does not interpret, and a payload. Payloads are written and
@@ -9,6 +11,11 @@ public interface Link {
     long NO_ROOM = 0;
     /// No link has a smaller [#maxPayloadBytes].
     int MIN_PAYLOAD_LIMIT = 4096;
+
+    /// Returns whether this crosses the network, so that [#reach] cannot be used.
+    default boolean isRemote() {
+        return false;
+    }
 
     int maxPayloadBytes();
 
@@ -37,6 +44,14 @@ public interface Link {
 
     /// Rings the peer's bell.
     void wake();
+
+    /// Asks to learn when the peer leaves, closes or dies. A remote link that has carried no frame may not otherwise.
+    default void watch() {}
+
+    /// Returns how the death of the peer showed, if there is something to say.
+    default Optional<String> causeOfLoss() {
+        return Optional.empty();
+    }
 
     /// Returns whether the peer has announced that it is leaving; all that it published before can then be polled.
     boolean isLeaving();

@@ -33,6 +33,11 @@ public interface Transport extends AutoCloseable {
     /// Allocates zeroed memory that peers can [Link#reach]. Any thread may call, and release the block.
     SharedBlock allocate(long bytes);
 
+    /// Returns how many packets and connections were dropped because they were malformed or came from no peer.
+    default long droppedStrays() {
+        return 0;
+    }
+
     /// Tells peers that this endpoint will start no more messages. It still serves those that it has started.
     void announceLeaving();
 

@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.net.Socket;
 import java.net.SocketTimeoutException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
@@ -51,10 +52,13 @@ public final class Introductions {
     public static byte[] connect(@Nullable PortName port, String host, Duration timeout, byte[] ours)
             throws IOException {
         if (port == null) throw new HocketException("the root needs a port's name");
-        if (!port.host().equalsIgnoreCase(host))
-            throw new IOException("the port " + port + " is not on this host, " + host);
         Path socket = PortFolder.find().socketOf(port);
-        try (Connection callee = Connection.to(socket)) {
+        boolean isHere = port.host().equalsIgnoreCase(host) && (port.route().isEmpty() || Files.exists(socket));
+        if (!isHere && port.route().isEmpty()) {
+            throw new IOException(
+                    "the port " + port + " is not on this host, " + host + ", and does not listen on the network");
+        }
+        try (Connection callee = isHere ? Connection.to(socket) : Knock.at(port, timeout)) {
             callee.send(new Note(Note.Kind.CARDS, 0, ours));
             byte[] theirs = callee.receive(timeout).body();
             callee.send(Note.of(Note.Kind.DONE, 0));

@@ -3,11 +3,16 @@ package io.hocket.runtime.ports;
 import io.hocket.HocketException;
 import io.hocket.Port;
 import io.hocket.PortName;
+import io.hocket.ProcessInfo;
+import io.hocket.core.Component;
+import io.hocket.core.net.Network;
+import io.hocket.core.transport.TransportProvider;
 import io.hocket.spawnd.client.Connection;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.net.StandardProtocolFamily;
 import java.net.UnixDomainSocketAddress;
+import java.nio.ByteBuffer;
 import java.nio.channels.ClosedChannelException;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
@@ -20,7 +25,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/// A [Port]: a Unix socket that listens.
+/// A [Port]: a Unix socket for this host, and a TCP one for the others unless the settings rule the network out.
 final class OpenPort implements Port {
     private static final int WAITING_CONNECTIONS = 1024;
 
@@ -32,20 +37,32 @@ final class OpenPort implements Port {
     private final PortName name;
     private final Consumer<OpenPort> onClose;
     private final ServerSocketChannel server = ServerSocketChannel.open(StandardProtocolFamily.UNIX);
+    private final @Nullable RemoteCallers remote;
     private final Set<String> services = new HashSet<>();
 
-    OpenPort(PortFolder folder, ClusterNames names, PortName name, Consumer<OpenPort> onClose) throws IOException {
+    OpenPort(PortFolder folder, ClusterNames names, ProcessInfo self, Consumer<OpenPort> onClose) throws IOException {
         this.folder = folder;
         this.names = names;
-        this.name = name;
+
         this.onClose = onClose;
+        RemoteCallers callers = null;
         try {
+            long key = ByteBuffer.wrap(Network.secret(Long.BYTES)).getLong();
+            if (mayUseNetwork()) callers = new RemoteCallers(key);
+            this.remote = callers;
+            this.name = new PortName(self.host(), self.pid(), key, callers == null ? "" : callers.route);
             server.bind(UnixDomainSocketAddress.of(folder.socketOf(name)), WAITING_CONNECTIONS)
                     .configureBlocking(false);
-        } catch (IOException e) {
+        } catch (IOException | RuntimeException e) {
             server.close();
+            if (callers != null) callers.close();
             throw e;
         }
+    }
+
+    private static boolean mayUseNetwork() {
+        return Component.candidates(TransportProvider.class, TransportProvider.CHOICE).stream()
+                .anyMatch(TransportProvider::crossesHosts);
     }
 
     @Override
@@ -63,7 +80,9 @@ final class OpenPort implements Port {
                     selector.select(_ -> {}, Math.clamp(deadline.left().toMillis(), 1, SLICE_MILLIS))) {
                 if (Thread.currentThread().isInterrupted())
                     throw new InterruptedIOException("the thread was interrupted");
-                if ((caller = server.accept()) != null) return new Connection(caller);
+                caller = server.accept();
+                if (caller == null && remote != null) caller = remote.poll(selector);
+                if (caller != null) return new Connection(caller);
                 if (deadline.hasPassed()) return null;
             }
         } catch (ClosedChannelException e) {
@@ -106,7 +125,8 @@ final class OpenPort implements Port {
     @Override
     public void close() {
         synchronized (this) {
-            try (server) {
+            try (server;
+                    remote) {
                 List.copyOf(services).forEach(this::unpublish);
                 Files.deleteIfExists(folder.socketOf(name));
             } catch (IOException e) {

@@ -1,5 +1,6 @@
 package io.hocket.runtime.ports;
 
+import io.hocket.HocketException;
 import io.hocket.PortName;
 import io.hocket.runtime.launch.Daemons;
 import io.hocket.spawnd.client.Connection;
@@ -11,7 +12,6 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -20,8 +20,10 @@ import java.util.stream.Stream;
 /// A user's ports and their published names on this host.
 ///
 ///     ports/PID-KEY    a port's Unix socket
-///     ports/name-HASH  a symbolic link to the socket of the port that was published under a name
+///     ports/name-HASH  a symbolic link whose target is no file, but the name of the port published under a name
 record PortFolder(Path path) {
+    private static final String SCHEME = "hocket://";
+    private static final String LINK = "name-";
     private static final Pattern SOCKET = Pattern.compile("([0-9]{1,18})-([0-9a-f]{16})");
 
     static PortFolder find() throws IOException {
@@ -33,7 +35,7 @@ record PortFolder(Path path) {
     }
 
     Path linkOf(String service) {
-        return path.resolve("name-" + Fingerprint.of(List.of(service)));
+        return path.resolve(LINK + Fingerprint.of(List.of(service)));
     }
 
     /// Returns false if an open port has the name.
@@ -41,23 +43,23 @@ record PortFolder(Path path) {
         Path link = linkOf(service);
         synchronized (PortFolder.class) { // A file lock only keeps other processes out.
             try (RandomAccessFile lock = lock()) {
-                if (answers(link)) return false;
+                Optional<PortName> holder = read(link);
+                if (holder.isPresent() && answers(socketOf(holder.get()))) return false;
                 Files.deleteIfExists(link);
-                Files.createSymbolicLink(
-                        link, Objects.requireNonNull(socketOf(port).getFileName()));
+                Files.createSymbolicLink(link, Path.of(port.toString().substring(SCHEME.length())));
                 return true;
             }
         }
     }
 
-    Optional<PortName> lookUp(String service, String host) throws IOException {
+    Optional<PortName> lookUp(String service) throws IOException {
+        return read(linkOf(service)).filter(port -> !isStale(socketOf(port), Long.toString(port.pid())));
+    }
+
+    private static Optional<PortName> read(Path link) throws IOException {
         try {
-            Path target = Files.readSymbolicLink(linkOf(service));
-            Matcher parts = SOCKET.matcher(target.toString());
-            if (!parts.matches() || isStale(path.resolve(target), parts)) return Optional.empty();
-            return Optional.of(
-                    new PortName(host, Long.parseLong(parts.group(1)), HexFormat.fromHexDigitsToLong(parts.group(2))));
-        } catch (NoSuchFileException unpublished) {
+            return Optional.of(PortName.parse(SCHEME + Files.readSymbolicLink(link)));
+        } catch (NoSuchFileException | HocketException unpublishedOrOfAnotherBuild) {
             return Optional.empty();
         }
     }
@@ -68,8 +70,16 @@ record PortFolder(Path path) {
             try (RandomAccessFile lock = lock();
                     Stream<Path> listing = Files.list(path)) {
                 for (Path entry : listing.sorted().toList()) { // Sockets come before links.
-                    Matcher parts = SOCKET.matcher(String.valueOf(entry.getFileName()));
-                    if (parts.matches() ? isStale(entry, parts) : !Files.exists(entry)) Files.deleteIfExists(entry);
+                    String name = String.valueOf(entry.getFileName());
+                    Matcher parts = SOCKET.matcher(name);
+                    boolean stale = parts.matches()
+                            ? isStale(entry, parts.group(1))
+                            : name.startsWith(LINK)
+                                    && read(entry)
+                                            .map(this::socketOf)
+                                            .filter(Files::exists)
+                                            .isEmpty();
+                    if (stale) Files.deleteIfExists(entry);
                 }
             }
         }
@@ -87,8 +97,8 @@ record PortFolder(Path path) {
     }
 
     /// The port is only tried if its process is not to be seen, as in another container.
-    private static boolean isStale(Path socket, Matcher name) {
-        return !Files.exists(socket) || (!Files.exists(Path.of("/proc", name.group(1), "exe")) && !answers(socket));
+    private static boolean isStale(Path socket, String pid) {
+        return !Files.exists(socket) || (!Files.exists(Path.of("/proc", pid, "exe")) && !answers(socket));
     }
 
     private static boolean answers(Path socket) {

@@ -12,7 +12,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.locks.LockSupport;
 
 /// A job's open ports.
@@ -34,12 +33,7 @@ public final class Ports {
         try {
             PortFolder folder = PortFolder.find();
             folder.sweep();
-            OpenPort port = new OpenPort(
-                    folder,
-                    names,
-                    new PortName(
-                            self.host(), self.pid(), ThreadLocalRandom.current().nextLong()),
-                    this::forget);
+            OpenPort port = new OpenPort(folder, names, self, this::forget);
             open.add(port);
             return port;
         } catch (IOException e) {
@@ -57,7 +51,7 @@ public final class Ports {
             PortFolder folder = PortFolder.find();
             for (long pauseNanos = 100_000; ; pauseNanos = Math.min(2 * pauseNanos, LONGEST_PAUSE_NANOS)) {
                 Optional<PortName> found = names.lookUp(service);
-                if (found.isEmpty()) found = folder.lookUp(service, self.host());
+                if (found.isEmpty()) found = folder.lookUp(service);
                 if (found.isPresent() || deadline.hasPassed()) return found;
                 if (Thread.currentThread().isInterrupted())
                     throw new InterruptedIOException("the thread was interrupted");

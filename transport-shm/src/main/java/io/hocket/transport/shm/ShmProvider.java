@@ -23,8 +23,8 @@ public final class ShmProvider implements TransportProvider, Configurable {
     }
 
     @Override
-    public Transport open(int ranks) {
-        return new ShmTransport(BackFile.create(FOLDER.get(), Layout.forJob(ranks)));
+    public Transport open(Wishes wishes) {
+        return new ShmTransport(BackFile.create(FOLDER.get(), Layout.forJob(wishes.ranks())));
     }
 
     @Override

@@ -1,0 +1,45 @@
+package io.hocket.control;
+
+import io.aeron.Aeron;
+import io.aeron.driver.MediaDriver;
+import java.nio.file.Path;
+import java.time.Duration;
+import org.agrona.concurrent.NoOpLock;
+
+/// What all of Hocket's media drivers and their clients have in common.
+public final class Drivers {
+    /// Stands for "never" in Aeron's timeouts, so that a paused process loses nothing; death is found by other means.
+    /// It
+    /// stays below the age of the epoch, or a client could not tell that its driver has closed.
+    static final Duration TIMEOUT = Duration.ofDays(3650);
+
+    private Drivers() {}
+
+    /// Returns the settings of a driver.
+    ///
+    /// @param folder one that does not exist, inside a private one: Aeron creates it with default permissions
+    public static MediaDriver.Context context(Path folder) {
+        long timeoutNanos = TIMEOUT.toNanos();
+        return new MediaDriver.Context()
+                .aeronDirectoryName(folder.toString())
+                .dirDeleteOnShutdown(true)
+                .asyncTaskExecutorThreads(0)
+                .termBufferSparseFile(false)
+                .performStorageChecks(false)
+                .counterValuesBufferLength(1024 * 1024)
+                .driverTimeoutMs(TIMEOUT.toMillis())
+                .clientLivenessTimeoutNs(timeoutNanos)
+                .imageLivenessTimeoutNs(timeoutNanos)
+                .publicationConnectionTimeoutNs(timeoutNanos)
+                .publicationUnblockTimeoutNs(2 * timeoutNanos); // Aeron wants it above the client's liveness.
+    }
+
+    /// Returns the settings of a client that has no thread, and is used by one at a time.
+    public static Aeron.Context clientContext(Path folder) {
+        return new Aeron.Context()
+                .aeronDirectoryName(folder.toString())
+                .driverTimeoutMs(TIMEOUT.toMillis())
+                .useConductorAgentInvoker(true)
+                .clientLock(NoOpLock.INSTANCE);
+    }
+}

@@ -1,0 +1,198 @@
+package io.hocket.transport.udp;
+
+import io.aeron.logbuffer.FragmentHandler;
+import java.io.EOFException;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.ProtocolException;
+import java.nio.ByteBuffer;
+import java.nio.channels.SelectionKey;
+import java.nio.channels.SocketChannel;
+import java.util.Objects;
+import org.agrona.concurrent.UnsafeBuffer;
+import org.jspecify.annotations.Nullable;
+
+/// The receiving half of a link: a connection that has greeted this endpoint, and its packets. It puts the frames of
+/// the two lanes back in order. It may come before its link does.
+final class Inbound implements Watched, Datagrams.Reader {
+    private static final int MAX_WAITING_BYTES = 16 * 1024;
+
+    final Greeting greeting;
+
+    private final UdpTransport transport;
+    private final SocketChannel channel;
+    private final SelectionKey key;
+    private final FrameQueue large = new FrameQueue();
+    private final FrameQueue small = new FrameQueue();
+    private final Datagrams.Route back;
+    private final FragmentHandler keep = (frames, offset, bytes, _) -> small.append(frames, offset, bytes);
+
+    private @Nullable NetLink link;
+    private AeronLanes.@Nullable Receiving aeron;
+
+    /// The queue that starts with the next frame, if that has come. Nothing may then move that queue.
+    private @Nullable FrameQueue current;
+
+    private int sequence;
+    private boolean lastWasLarge = true;
+    private boolean discarding;
+    private boolean leaving;
+    private boolean closed;
+    private @Nullable String ending;
+
+    Inbound(UdpTransport transport, SelectionKey key, Greeting greeting) throws IOException {
+        this.transport = transport;
+        this.key = key;
+        this.channel = (SocketChannel) key.channel();
+        this.greeting = greeting;
+        InetAddress caller = ((InetSocketAddress) channel.getRemoteAddress()).getAddress();
+        this.back =
+                new Datagrams.Route(greeting.packetKey().reversed(), new InetSocketAddress(caller, greeting.udpPort()));
+        ByteBuffer welcome = transport.own.answer().write(ByteBuffer.allocate(Greeting.WELCOME_BYTES));
+        channel.write(welcome.putLong(transport.mtuBytes(channel)).flip());
+        key.attach(this);
+        transport.datagrams.listen(greeting.packetKey(), this);
+    }
+
+    void attach(NetLink owner) {
+        link = owner;
+        report();
+    }
+
+    private void report() {
+        if (link == null) return;
+        if (leaving) link.onLeaving();
+        if (closed) link.onClosed();
+        else if (ending != null && current == null) link.onBroken(ending);
+    }
+
+    boolean hasFrame() {
+        return current != null;
+    }
+
+    /// Returns whether the next frame is likely to come by TCP, which is otherwise looked at less often.
+    boolean expectsLarge() {
+        return lastWasLarge || large.size() > 0 || small.size() > 0;
+    }
+
+    /// Returns the address of the current frame.
+    long frame() {
+        return Objects.requireNonNull(current).head();
+    }
+
+    void release() {
+        take(Objects.requireNonNull(current));
+        current = null;
+        findNext();
+        if (ending != null) report();
+    }
+
+    private void take(FrameQueue queue) {
+        queue.drop(FrameQueue.frameBytes(queue.lengthAt(0)));
+        sequence++;
+        lastWasLarge = queue == large;
+        if (lastWasLarge && ending == null) transport.setInterest(key, SelectionKey.OP_READ);
+    }
+
+    /// Throws away the frames that have come and will come, but still answers marks.
+    void discard() {
+        discarding = true;
+        current = null;
+        findNext();
+    }
+
+    @Override
+    public void onReady() {
+        if (ending != null) return;
+        try {
+            if (large.hasWholeFrame()) {
+                // The socket's buffer now holds the sender back. A poller comes here too soon for that to be worth a
+                // call.
+                if (transport.isNetworkThread()) transport.setInterest(key, 0);
+                return;
+            }
+            for (int bytes = 1; bytes > 0 && !large.hasWholeFrame(); ) {
+                bytes = large.readFrom(channel);
+                if (bytes < 0) throw new EOFException();
+            }
+            findNext();
+        } catch (IOException e) {
+            fail(e);
+        }
+    }
+
+    @Override
+    public boolean onPacket(UnsafeBuffer packet, int bytes) {
+        if (aeron == null) {
+            AeronLanes lanes = transport.aeron();
+            if (lanes == null) return true; // The sender repeats its first packet.
+            aeron = lanes.openReceiving(back);
+        }
+        if (!aeron.onPacket(packet, bytes)) return false;
+        findNext();
+        return true;
+    }
+
+    /// Makes the next frame current if it has come, and acts on the marks before it.
+    void findNext() {
+        try {
+            while (current == null) {
+                if (aeron != null && small.size() < MAX_WAITING_BYTES) aeron.poll(keep);
+                FrameQueue next = small.starts(sequence) ? small : large.starts(sequence) ? large : null;
+                if (next == null) return;
+                int length = next.lengthAt(0);
+                if (length >= 0 && !discarding) {
+                    current = next;
+                    if (link != null) link.onFrame();
+                } else {
+                    take(next);
+                    if (length < 0) onMark(length);
+                }
+            }
+        } catch (ProtocolException e) {
+            fail(e);
+        }
+    }
+
+    private void onMark(int mark) {
+        leaving |= mark == FrameQueue.LEAVING;
+        closed |= mark == FrameQueue.CLOSED;
+        if (mark != FrameQueue.LEAVING) reply(Integer.toUnsignedLong(sequence));
+        report();
+    }
+
+    /// Few replies are ever under way, so there is room.
+    void reply(long word) {
+        try {
+            if (ending == null)
+                channel.write(ByteBuffer.allocate(Long.BYTES).putLong(word).flip());
+        } catch (IOException callerGone) {
+            // Reading finds that out, after what the caller has sent.
+        }
+    }
+
+    private void fail(IOException cause) {
+        if (ending != null) return;
+        ending = "its connection from %s has ended: %s"
+                .formatted(back.to().getAddress().getHostAddress(), Outbound.describe(cause));
+        hangUp();
+        if (link == null) transport.dropEarly(this);
+        else report();
+    }
+
+    private void hangUp() {
+        transport.closeSocket(channel);
+        transport.datagrams.forget(greeting.packetKey());
+        if (aeron != null) aeron.close();
+        aeron = null;
+    }
+
+    void free() {
+        if (ending == null) hangUp();
+        ending = "it was closed here";
+        current = null;
+        large.free();
+        small.free();
+    }
+}
