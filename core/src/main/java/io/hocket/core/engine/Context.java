@@ -153,11 +153,11 @@ public final class Context {
         if (bookmarks.get(member)) {
             what = "has disconnected, but this call still waits for it";
         } else if (peer.lost) {
-            what = "has failed or died"
-                    + peer.link.causeOfLoss().map(cause -> ": " + cause).orElse("");
+            what = "has failed or died";
             peer.lossReported = true;
         }
-        return new RankFailedException(peer.name, "rank " + rank + ": " + who + " " + what);
+        String evidence = peer.link.causeOfLoss().map(cause -> " (" + cause + ")").orElse("");
+return new RankFailedException(peer.name, "rank " + rank + ": " + who + " " + what + evidence);
     }
 
     /// The action may take its receive out of the queue.

@@ -41,6 +41,7 @@ final class NetLink implements Link {
     private volatile boolean leaving;
     private volatile boolean closed;
     private volatile @Nullable String loss;
+private volatile @Nullable String refusal;
 
     NetLink(UdpTransport transport, Address peer, long lane) {
         this.transport = transport;
@@ -70,6 +71,7 @@ final class NetLink implements Link {
     /// Returns false if this has a connection from the peer already.
     boolean attach(Inbound inbound) {
         if (in != null) return false;
+if (refusal != null) transport.breakDown(new HocketException("a peer is running, but " + refusal));
         in = inbound;
         transport.onTalking(this);
         if (transport.isLeaving() && !leavingMarked) inbound.reply(Reply.LEAVING);
@@ -207,7 +209,7 @@ final class NetLink implements Link {
 
     @Override
     public Optional<String> causeOfLoss() {
-        return Optional.ofNullable(loss);
+        return Optional.ofNullable(loss != null ? loss : refusal);
     }
 
     @Override
@@ -279,9 +281,7 @@ final class NetLink implements Link {
             onBroken(reason);
             return;
         }
-        onLeaving();
-        onClosed();
-    }
+        refusal = reason; onLeaving(); onClosed(); }
 
     void onBroken(String reason) {
         if (!closed && !inputEnded && loss == null) loss = reason;

@@ -21,7 +21,8 @@ final class Outbound implements Watched, Datagrams.Reader {
     private static final int SMALL_FRAMES_BEFORE_AERON = 64;
 
     private static final int MAX_WAITING_BYTES = 32 * 1024;
-    private static final long REDIAL_NANOS = 200_000_000;
+    private static final long REDIAL_NANOS = 3_000_000_000L;
+private static final long MAX_DIALS = Network.SILENCE_LIMIT.toNanos() / REDIAL_NANOS;
 
     private enum State {
         DIALLING,
@@ -38,7 +39,7 @@ final class Outbound implements Watched, Datagrams.Reader {
     private final FrameQueue large = new FrameQueue();
     private final FrameQueue small = new FrameQueue();
     private final ByteBuffer replies = ByteBuffer.allocate(256);
-    private final long firstDialNanos = System.nanoTime();
+    
 
     private State state = State.DIALLING;
     private @Nullable SocketChannel channel;
@@ -46,6 +47,10 @@ final class Outbound implements Watched, Datagrams.Reader {
     private AeronLanes.@Nullable Sending aeron;
     private FrameQueue claimed = large;
     private long dialNanos;
+
+/// Redials are counted, not timed, so that the time for which this process is paused does not count.
+private int dials;
+
     private int mtuBytes;
     private int smallFrames;
     private int sequence;
@@ -66,8 +71,7 @@ final class Outbound implements Watched, Datagrams.Reader {
     }
 
     void dial() {
-        dialNanos = System.nanoTime();
-        state = State.DIALLING;
+        dialNanos = System.nanoTime(); dials++; state = State.DIALLING;
         replies.clear();
         SocketChannel opened;
         try {
@@ -138,17 +142,18 @@ final class Outbound implements Watched, Datagrams.Reader {
     /// A host that cannot be reached may be behind a short partition, and an endpoint hangs up on a caller that was
     /// paused before its greeting. Both are tried again.
     private void onFailure(IOException cause) {
-        boolean refused = state == State.DIALLING && cause instanceof ConnectException && !isOverdue();
-        boolean again = state != State.OPEN && !refused && !(cause instanceof ProtocolException) && !isOverdue();
-        String reason = state != State.OPEN
+        boolean refused = state == State.DIALLING && cause instanceof ConnectException;
+        boolean again = state != State.OPEN && !refused && !(cause instanceof ProtocolException) && dials < MAX_DIALS; String reason = state != State.OPEN
                 ? "it cannot be reached at %s: %s. Check the firewall, %s and %s"
                         .formatted(where(), describe(cause), Network.PORTS.name(), Network.INTERFACE.name())
                 : "its connection at %s has ended: %s".formatted(where(), describe(cause));
         hangUp();
         if (again) {
-            state = State.DIALLING;
-            return;
-        }
+// An endpoint that has hung up is there, or has just closed, and the first new try finds out which.
+if (state == State.AWAITING_WELCOME && dials == 1) dial();
+else state = State.DIALLING;
+return;
+}
         end();
         if (refused) link.onRefused(reason);
         else link.onBroken(reason);
@@ -158,17 +163,15 @@ final class Outbound implements Watched, Datagrams.Reader {
         return cause instanceof EOFException ? "the other end closed it" : String.valueOf(cause.getMessage());
     }
 
-    private boolean isOverdue() {
-        return System.nanoTime() - firstDialNanos > Network.SILENCE_LIMIT.toNanos();
-    }
+    
 
     /// Looks after what only time can move.
     void tick(long nowNanos) {
-        if (state == State.DIALLING && channel == null && nowNanos - dialNanos > REDIAL_NANOS) dial();
-        if (state == State.DIALLING && channel != null && isOverdue()) {
-            onReady();
-            if (state == State.DIALLING) onFailure(new SocketTimeoutException("no answer"));
-        }
+        if (state == State.DIALLING && nowNanos - dialNanos > REDIAL_NANOS) {
+onReady();
+if (state == State.DIALLING && channel != null) onFailure(new SocketTimeoutException("no answer"));
+if (state == State.DIALLING) dial();
+}
         if (small.size() > 0) flush();
     }
 
