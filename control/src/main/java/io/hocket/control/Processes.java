@@ -90,7 +90,8 @@ public final class Processes implements ProcessTable {
         ProcessName name = new ProcessName(in.getLong(), in.getInt());
         if (name.job() != sender.job() || name.rank() != sender.rank()) throw in.malformed("it names " + name);
         long pid = in.getLong();
-        ProcessInfo process = new ProcessInfo(name, in.getText(), in.getText(), pid, false);
+        ProcessInfo process =
+                new ProcessInfo(name, in.getText().intern(), in.getText().intern(), pid, false);
         in.finish();
         return process;
     }

@@ -9,12 +9,14 @@ import io.hocket.control.Processes;
 import io.hocket.core.Setting;
 import io.hocket.core.engine.Engine;
 import io.hocket.core.engine.Messenger;
+import io.hocket.core.os.Place;
 import io.hocket.core.reduce.Folder;
 import io.hocket.core.transport.Link;
 import io.hocket.runtime.launch.Membership;
 import io.hocket.spawnd.client.Fields;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -24,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 /// In the first, ranks learn of each other, and then attach the back files of their own place. The second confirms
 /// that,
 /// and brings network addresses if there are several places. A rank that could not attach becomes a place of its own,
-/// which takes a third.
+/// which takes a third. Where the job may span hosts, a round before these counts the ranks that share `/dev/shm`.
 final class WireUp {
     static final Setting<Long> UNEXPECTED_BYTES = Setting.number(
             "hocket.unexpected.bytes",
@@ -53,17 +55,33 @@ final class WireUp {
     }
 
     static JoinedJob join(Membership membership) {
-        Transports transports = new Transports(membership.size());
+        Transports transports = new Transports(ranksOnHost(membership));
         try {
             return new WireUp(membership, transports).wire();
         } catch (IOException e) {
             transports.close();
-            throw new HocketException(
-                    "rank " + membership.name().rank() + ": cannot join the job: " + e.getMessage(), e);
+            throw cannotJoin(membership, e);
         } catch (RuntimeException | Error failure) {
             transports.close();
             throw failure;
         }
+    }
+
+    private static int ranksOnHost(Membership membership) {
+        if (membership.size() == 1 || membership.seat().isPresent()) return membership.size();
+        byte[] here = new Fields.Writer().putLong(Place.here()).toBytes();
+        try {
+            return (int) membership.exchange(here).stream()
+                    .filter(place -> Arrays.equals(place, here))
+                    .count();
+        } catch (IOException e) {
+            throw cannotJoin(membership, e);
+        }
+    }
+
+    private static HocketException cannotJoin(Membership membership, IOException cause) {
+        return new HocketException(
+                "rank " + membership.name().rank() + ": cannot join the job: " + cause.getMessage(), cause);
     }
 
     private JoinedJob wire() throws IOException {

@@ -156,8 +156,9 @@ public final class Context {
             what = "has failed or died";
             peer.lossReported = true;
         }
-        String evidence = peer.link.causeOfLoss().map(cause -> " (" + cause + ")").orElse("");
-return new RankFailedException(peer.name, "rank " + rank + ": " + who + " " + what + evidence);
+        String evidence =
+                peer.link.causeOfLoss().map(cause -> " (" + cause + ")").orElse("");
+        return new RankFailedException(peer.name, "rank " + rank + ": " + who + " " + what + evidence);
     }
 
     /// The action may take its receive out of the queue.

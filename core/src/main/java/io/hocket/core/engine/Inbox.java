@@ -18,7 +18,7 @@ final class Inbox {
     private final Peer peer;
     private final Link link;
     final IdTable<Receive> accepted = new IdTable<>();
-    private final ArrayDeque<Message> spareMessages = new ArrayDeque<>();
+    private final ArrayDeque<Message> spareMessages = new ArrayDeque<>(1);
 
     // Where the rest of the last eager message goes: to one of these, or nowhere.
     private @Nullable Receive eagerReceive;

@@ -12,10 +12,10 @@ final class Outbox {
 
     private final Peer peer;
     private final Link link;
-    private final ArrayDeque<Send> unopened = new ArrayDeque<>();
-    private final ArrayDeque<Send> accepted = new ArrayDeque<>();
+    private final ArrayDeque<Send> unopened = new ArrayDeque<>(1);
+    private final ArrayDeque<Send> accepted = new ArrayDeque<>(1);
     final IdTable<Send> announced = new IdTable<>();
-    private long[] notices = new long[4 * NOTICE_WORDS];
+    private long[] notices = {};
     private int noticesStart;
     private int noticesEnd;
 

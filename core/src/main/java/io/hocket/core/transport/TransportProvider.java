@@ -15,7 +15,7 @@ public interface TransportProvider extends Component {
 
     /// How an endpoint is to be set up.
     ///
-    /// @param ranks the size of the job, by which memory is sized
+    /// @param ranks the ranks of the job on this host, by which memory is sized
     /// @param bell the one to ring, if another endpoint of this process has one already
     /// @param folder gives a folder for files, which only this user can read
     record Wishes(int ranks, Optional<Doorbell> bell, Callable<Path> folder) {}

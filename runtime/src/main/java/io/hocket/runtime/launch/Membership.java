@@ -40,7 +40,7 @@ public interface Membership {
                 nodes, nodes.indexOf(own), localRank, Collections.frequency(nodeOfRank, own), rank, component());
     }
 
-    /// Returns every rank's bytes, in rank order, once all have called this. Wire-up does so two or three times, and
+    /// Returns every rank's bytes, in rank order, once all have called this. Wire-up does so two to four times, and
     /// only in a job of several ranks.
     List<byte[]> exchange(byte[] mine) throws IOException;
 

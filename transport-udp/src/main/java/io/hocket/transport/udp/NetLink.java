@@ -3,7 +3,6 @@ package io.hocket.transport.udp;
 import io.hocket.HocketException;
 import io.hocket.core.memory.Native;
 import io.hocket.core.transport.Link;
-import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.locks.ReentrantLock;
@@ -19,7 +18,11 @@ final class NetLink implements Link {
 
     private final UdpTransport transport;
     private final ReentrantLock lock;
-    private final Address peer;
+    private final long peerId;
+
+    /// Read only when it is needed, since most links of a large job never are.
+    private final byte[] address;
+
     private final long lane;
 
     private @Nullable Outbound out;
@@ -41,26 +44,26 @@ final class NetLink implements Link {
     private volatile boolean leaving;
     private volatile boolean closed;
     private volatile @Nullable String loss;
-private volatile @Nullable String refusal;
+    private volatile @Nullable String refusal;
 
-    NetLink(UdpTransport transport, Address peer, long lane) {
+    NetLink(UdpTransport transport, long peerId, byte[] address, long lane) {
         this.transport = transport;
         this.lock = transport.lock;
-        this.peer = peer;
+        this.peerId = peerId;
+        this.address = address;
         this.lane = lane;
     }
 
-    static List<Long> name(long peerId, long lane) {
-        return List.of(peerId, lane);
-    }
+    /// Tells a link from the others of its endpoint.
+    record Name(long peerId, long lane) {}
 
-    List<Long> name() {
-        return name(peer.id(), lane);
+    Name name() {
+        return new Name(peerId, lane);
     }
 
     private Outbound outbound() {
         if (out == null) {
-            out = new Outbound(transport, this, peer, lane);
+            out = new Outbound(transport, this, Address.read(address), lane);
             transport.onTalking(this);
             if (discarding) out.end();
             else out.dial();
@@ -71,7 +74,7 @@ private volatile @Nullable String refusal;
     /// Returns false if this has a connection from the peer already.
     boolean attach(Inbound inbound) {
         if (in != null) return false;
-if (refusal != null) transport.breakDown(new HocketException("a peer is running, but " + refusal));
+        if (refusal != null) transport.breakDown(new HocketException("a peer is running, but " + refusal));
         in = inbound;
         transport.onTalking(this);
         if (transport.isLeaving() && !leavingMarked) inbound.reply(Reply.LEAVING);
@@ -281,7 +284,10 @@ if (refusal != null) transport.breakDown(new HocketException("a peer is running,
             onBroken(reason);
             return;
         }
-        refusal = reason; onLeaving(); onClosed(); }
+        refusal = reason;
+        onLeaving();
+        onClosed();
+    }
 
     void onBroken(String reason) {
         if (!closed && !inputEnded && loss == null) loss = reason;

@@ -22,7 +22,7 @@ final class Outbound implements Watched, Datagrams.Reader {
 
     private static final int MAX_WAITING_BYTES = 32 * 1024;
     private static final long REDIAL_NANOS = 3_000_000_000L;
-private static final long MAX_DIALS = Network.SILENCE_LIMIT.toNanos() / REDIAL_NANOS;
+    private static final long MAX_DIALS = Network.SILENCE_LIMIT.toNanos() / REDIAL_NANOS;
 
     private enum State {
         DIALLING,
@@ -39,7 +39,6 @@ private static final long MAX_DIALS = Network.SILENCE_LIMIT.toNanos() / REDIAL_N
     private final FrameQueue large = new FrameQueue();
     private final FrameQueue small = new FrameQueue();
     private final ByteBuffer replies = ByteBuffer.allocate(256);
-    
 
     private State state = State.DIALLING;
     private @Nullable SocketChannel channel;
@@ -48,8 +47,8 @@ private static final long MAX_DIALS = Network.SILENCE_LIMIT.toNanos() / REDIAL_N
     private FrameQueue claimed = large;
     private long dialNanos;
 
-/// Redials are counted, not timed, so that the time for which this process is paused does not count.
-private int dials;
+    /// Redials are counted, not timed, so that the time for which this process is paused does not count.
+    private int dials;
 
     private int mtuBytes;
     private int smallFrames;
@@ -71,7 +70,9 @@ private int dials;
     }
 
     void dial() {
-        dialNanos = System.nanoTime(); dials++; state = State.DIALLING;
+        dialNanos = System.nanoTime();
+        dials++;
+        state = State.DIALLING;
         replies.clear();
         SocketChannel opened;
         try {
@@ -143,17 +144,18 @@ private int dials;
     /// paused before its greeting. Both are tried again.
     private void onFailure(IOException cause) {
         boolean refused = state == State.DIALLING && cause instanceof ConnectException;
-        boolean again = state != State.OPEN && !refused && !(cause instanceof ProtocolException) && dials < MAX_DIALS; String reason = state != State.OPEN
+        boolean again = state != State.OPEN && !refused && !(cause instanceof ProtocolException) && dials < MAX_DIALS;
+        String reason = state != State.OPEN
                 ? "it cannot be reached at %s: %s. Check the firewall, %s and %s"
                         .formatted(where(), describe(cause), Network.PORTS.name(), Network.INTERFACE.name())
                 : "its connection at %s has ended: %s".formatted(where(), describe(cause));
         hangUp();
         if (again) {
-// An endpoint that has hung up is there, or has just closed, and the first new try finds out which.
-if (state == State.AWAITING_WELCOME && dials == 1) dial();
-else state = State.DIALLING;
-return;
-}
+            // An endpoint that has hung up is there, or has just closed, and the first new try finds out which.
+            if (state == State.AWAITING_WELCOME && dials == 1) dial();
+            else state = State.DIALLING;
+            return;
+        }
         end();
         if (refused) link.onRefused(reason);
         else link.onBroken(reason);
@@ -163,15 +165,13 @@ return;
         return cause instanceof EOFException ? "the other end closed it" : String.valueOf(cause.getMessage());
     }
 
-    
-
     /// Looks after what only time can move.
     void tick(long nowNanos) {
         if (state == State.DIALLING && nowNanos - dialNanos > REDIAL_NANOS) {
-onReady();
-if (state == State.DIALLING && channel != null) onFailure(new SocketTimeoutException("no answer"));
-if (state == State.DIALLING) dial();
-}
+            onReady();
+            if (state == State.DIALLING && channel != null) onFailure(new SocketTimeoutException("no answer"));
+            if (state == State.DIALLING) dial();
+        }
         if (small.size() > 0) flush();
     }
 

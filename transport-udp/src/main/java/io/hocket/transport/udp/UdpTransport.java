@@ -53,8 +53,8 @@ final class UdpTransport implements Transport {
     private final Selector selector;
     private final Reception reception;
     private final NetworkThread thread;
-    private final Map<List<Long>, NetLink> links = new HashMap<>();
-    private final Map<List<Long>, Inbound> early = new HashMap<>();
+    private final Map<NetLink.Name, NetLink> links = new HashMap<>();
+    private final Map<NetLink.Name, Inbound> early = new HashMap<>();
     private final SequencedSet<NetLink> talking = new LinkedHashSet<>();
     private final Queue<NetLink> toAccept = new ConcurrentLinkedQueue<>();
     private final List<Outbound> deferred = new ArrayList<>();
@@ -111,10 +111,11 @@ final class UdpTransport implements Transport {
 
     @Override
     public Optional<Link> connect(byte[] address, long lane) {
-        Address peer = Address.read(address);
+        long peerId = Address.read(address).id();
         lock.lock();
         try {
-            NetLink link = links.computeIfAbsent(NetLink.name(peer.id(), lane), _ -> new NetLink(this, peer, lane));
+            NetLink link = links.computeIfAbsent(
+                    new NetLink.Name(peerId, lane), _ -> new NetLink(this, peerId, address, lane));
             Inbound waiting = early.remove(link.name());
             if (waiting != null) link.attach(waiting);
             return Optional.of(link);
@@ -275,7 +276,7 @@ final class UdpTransport implements Transport {
     }
 
     void admit(Inbound inbound) {
-        List<Long> name = NetLink.name(inbound.greeting.caller(), -inbound.greeting.lane());
+        NetLink.Name name = new NetLink.Name(inbound.greeting.caller(), -inbound.greeting.lane());
         NetLink link = links.get(name);
         boolean taken = link != null ? link.attach(inbound) : early.putIfAbsent(name, inbound) == null;
         if (!taken) inbound.free();
