@@ -23,7 +23,10 @@
     <module>collectives</module>
     <module>spawnd-client</module>
     <module>runtime</module>
+    <module>mpi/common</module>
     <module>spawnd</module>
+    <module>mpi/openmpi</module>
+    <module>mpi/mpj</module>
     <module>junit</module>
     <module>jmh</module>
     <module>examples</module>
@@ -84,6 +87,21 @@
       <dependency>
         <groupId>io.hocket</groupId>
         <artifactId>hocket</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.hocket</groupId>
+        <artifactId>hocket-mpi-common</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.hocket</groupId>
+        <artifactId>hocket-mpi-openmpi</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.hocket</groupId>
+        <artifactId>hocket-mpi-mpj</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

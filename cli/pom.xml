@@ -23,6 +23,17 @@
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>
+    <!-- The command hands these two to ranks, and loads neither. -->
+    <dependency>
+      <groupId>io.hocket</groupId>
+      <artifactId>hocket-mpi-openmpi</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.hocket</groupId>
+      <artifactId>hocket-mpi-mpj</artifactId>
+      <scope>runtime</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -16,7 +16,7 @@ has_aot_caches() {
 choose_aot_options() {
     local cache=$AOT_FOLDER/run.aot
     aot_options=()
-    if [[ ${1:-} == run && -r $cache ]] && has_aot_caches; then
+    if [[ ${1:-} =~ ^(run|mpiexec|mpirun|mpjrun)$ && -r $cache ]] && has_aot_caches; then
         aot_options=("-XX:AOTCache=$cache" "-Xlog:aot*=off,cds*=off" -XX:+UnlockDiagnosticVMOptions -XX:ArchiveRelocationMode=0)
     fi
 }

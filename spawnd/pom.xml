@@ -15,12 +15,16 @@
       <groupId>io.hocket</groupId>
       <artifactId>hocket-runtime</artifactId>
     </dependency>
+    <dependency>
+      <groupId>io.hocket</groupId>
+      <artifactId>hocket-mpi-common</artifactId>
+    </dependency>
   </dependencies>
 
   <build>
     <plugins>
       <plugin>
-        <!-- This module depends on the runtime alone, so its dependencies are the class path of a rank. -->
+        <!-- This module depends on only what a rank needs, so its dependencies are the class path of a rank. -->
         <artifactId>maven-dependency-plugin</artifactId>
         <executions>
           <execution>

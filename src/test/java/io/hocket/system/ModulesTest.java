@@ -25,8 +25,9 @@ class ModulesTest {
             Set.of("collectives"),
             Set.of("spawnd-client"),
             Set.of("runtime"),
+            Set.of("mpi/common"),
             Set.of("spawnd"),
-            Set.of("junit", "jmh"),
+            Set.of("junit", "jmh", "mpi/openmpi", "mpi/mpj"),
             Set.of("bench", "examples"),
             Set.of("cli"));
 
@@ -60,6 +61,9 @@ class ModulesTest {
             }
         }
         assertThat(moduleOfClass).containsEntry("io.hocket.Hocket", "core").containsEntry("io.hocket.cli.Main", "cli");
+        // The dialects' classes have the same names, so each must count as its own.
+        moduleOfClass.keySet().removeIf(name -> name.startsWith("mpi."));
+
         modules.forEach((module, types) -> assertThat(types.stream()
                         .flatMap(type -> type.getDirectDependenciesFromSelf().stream())
                         .filter(use -> {

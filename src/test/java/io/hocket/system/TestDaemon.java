@@ -8,9 +8,10 @@ public final class TestDaemon implements LauncherSessionListener {
     @Override
     public void launcherSessionOpened(LauncherSession session) {
         if (System.getProperty("hocket.classpath") != null) return;
-        System.setProperty(
-                "hocket.classpath",
-                Jobs.hocket("classpath").run().assertSuccess().stdout().strip());
+        String classPath =
+                Jobs.hocket("classpath").run().assertSuccess().stdout().strip();
+        // The first entry is package mpi, which is a program's and not the daemon's.
+        System.setProperty("hocket.classpath", classPath.split(":", 2)[1]);
         System.setProperty("hocket.tmp", Jobs.TMP.toString());
         System.setProperty(
                 "hocket.cache", Jobs.ROOT.resolve("src/test/target/cache").toString());

@@ -24,8 +24,10 @@ final class HocketCommand {
     static int execute(String[] arguments) {
         return new CommandLine(new HocketCommand())
                 .addSubcommand("run", listedOnly("Runs a program on several ranks. See hocket run --help."))
+                .addSubcommand("mpiexec", listedOnly("Runs a program as Open MPI's mpiexec does."))
+                .addSubcommand("mpjrun", listedOnly("Runs a program as MPJ Express's mpjrun.sh does."))
                 .addSubcommand("java", listedOnly("Becomes one JVM with Hocket's flags and jars."))
-                .addSubcommand("classpath", listedOnly("Prints the class path to compile a program with."))
+                .addSubcommand("classpath", listedOnly("Prints the class path to compile a program with. Takes --api."))
                 .addSubcommand(new SpawndCommand())
                 .addSubcommand(new AotCommand())
                 .addSubcommand(new InfoCommand())

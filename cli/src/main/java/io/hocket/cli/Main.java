@@ -15,10 +15,14 @@ public final class Main {
     public static void main(String[] arguments) throws InterruptedException {
         int status;
         try {
-            // Loading picocli takes longer than starting a rank, so `run` goes round it.
-            status = arguments.length > 0 && arguments[0].equals("run")
-                    ? RunCommand.run(List.of(arguments).subList(1, arguments.length))
-                    : HocketCommand.execute(arguments);
+            // Loading picocli takes longer than starting a rank, so the launchers go round it.
+            List<String> rest = List.of(arguments).subList(Math.min(1, arguments.length), arguments.length);
+            status = switch (arguments.length == 0 ? "" : arguments[0]) {
+                case "run" -> RunCommand.run(rest);
+                case "mpiexec", "mpirun" -> new Mpiexec(rest).execute();
+                case "mpjrun" -> new Mpjrun(rest).execute();
+                default -> HocketCommand.execute(arguments);
+            };
         } catch (HocketException | IOException | UncheckedIOException e) {
             status = explain(e);
         }

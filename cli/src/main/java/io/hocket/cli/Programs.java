@@ -1,8 +1,11 @@
 package io.hocket.cli;
 
 import io.hocket.cli.RunArguments.Part;
+import io.hocket.mpi.Dialect;
+import io.hocket.spawnd.client.Environment;
 import io.hocket.spawnd.client.Program;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,8 +24,13 @@ final class Programs {
 
     private static Program resolve(Part part, RunArguments arguments, Caller caller, List<String> hocket)
             throws IOException {
-        Path folder = caller.folder();
-        Optional<String> given = part.classPath().or(() -> caller.environment().get("CLASSPATH"));
+        Path folder = caller.folder().resolve(part.folder().orElse(""));
+        Environment environment = caller.environment().with(part.variables());
+        Optional<String> given = part.classPath().or(() -> environment.get("CLASSPATH"));
+        if (part.folder().isPresent() && !Files.isDirectory(folder)) {
+            throw new UsageException(
+                    "there is no working folder " + part.folder().get());
+        }
         List<String> options = new ArrayList<>();
         List<String> classPath = new ArrayList<>();
         String mainClass;
@@ -35,7 +43,7 @@ final class Programs {
             classPath.addAll(ClassPaths.expand(part.classPath(), folder));
             mainClass = jar.mainClass();
         } else if (part.isSource()) {
-            List<String> libraries = ClassPaths.expand(given, folder);
+            List<String> libraries = withMpi(ClassPaths.expand(given, folder), arguments, hocket);
             SourceProgram source = SourceProgram.of(
                     folder.resolve(part.target()),
                     libraries.stream()
@@ -53,6 +61,12 @@ final class Programs {
             classPath.addAll(ClassPaths.expand(given.or(() -> Optional.of(".")), folder));
             mainClass = part.target();
         }
+        if (!part.isCommand() && !part.isSource()) classPath = withMpi(classPath, arguments, hocket);
+        List<String> words = new ArrayList<>(part.arguments());
+        if (!part.isCommand() && arguments.api().equals(Optional.of(Dialect.MPJ))) {
+            words.addFirst(mainClass);
+            mainClass = Dialect.MPJ_MAIN;
+        }
         options.addAll(part.jvmOptions());
         options.addAll(Settings.asJvmOptions(arguments.settings()));
         try {
@@ -61,12 +75,28 @@ final class Programs {
                     options,
                     classPath,
                     mainClass,
-                    part.arguments(),
-                    caller.environment(),
-                    caller.process().resolve("cwd").toString(),
+                    words,
+                    environment,
+                    (part.folder().isPresent()
+                                    ? folder.toRealPath()
+                                    : caller.process().resolve("cwd"))
+                            .toString(),
                     arguments.tasksOf(part));
         } catch (IllegalArgumentException tooLong) {
             throw new UsageException(tooLong.getMessage() + ". Pass the data in a file");
         }
+    }
+
+    /// Adds the jar of package `mpi`. One that was asked for comes first, to hide the original that the program may
+    /// still have on its class path. The default comes last, where a program that does not use it never opens it.
+    private static List<String> withMpi(List<String> classPath, RunArguments arguments, List<String> hocket) {
+        List<String> all = new ArrayList<>(classPath);
+        Optional<String> jar = arguments.api().orElse(Dialect.OPENMPI).jarBeside(hocket);
+        if (jar.isEmpty()) return all;
+        boolean first = arguments.api().isPresent();
+        for (String entry : classPath)
+            first |= entry.equals("mpi.jar") || entry.endsWith("/mpi.jar") || entry.endsWith("mpj.jar");
+        all.add(first ? 0 : all.size(), jar.get());
+        return all;
     }
 }

@@ -1,5 +1,6 @@
 package io.hocket.cli;
 
+import io.hocket.mpi.Dialect;
 import io.hocket.spawnd.client.JobSpec;
 import io.hocket.spawnd.client.TaskOptions;
 import java.util.ArrayDeque;
@@ -7,6 +8,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -31,6 +33,10 @@ final class RunArguments {
               --map-by slot|host    Fills one host after another (the default), or deals the ranks out in turn.
               --bind-to core|none   Holds each rank to one core, or not (the default).
               --launch-agent CMD    Reaches the hosts with CMD, which is called like ssh.
+              --api openmpi|mpj     Which dialect package mpi speaks: Open MPI's (the default) or MPJ Express's.
+              --env A=B      Sets a variable for the program.
+              --wdir FOLDER  The program's working folder, from which its relative paths start.
+              --tag-output   Starts each line of output with the rank that wrote it.
               --exec         The program is a command, and not Java.
               --mpi=none|pmi2|list  With pmi2, each rank gets PMI, which an MPICH program needs.
               --             The program follows, and ":" is an ordinary argument to it.
@@ -83,7 +89,9 @@ final class RunArguments {
             String target,
             boolean isJar,
             boolean isCommand,
-            List<String> arguments) {
+            List<String> arguments,
+            Map<String, String> variables,
+            Optional<String> folder) {
         boolean isSource() {
             return !isJar && !isCommand && target.endsWith(".java");
         }
@@ -97,6 +105,8 @@ final class RunArguments {
     private final HostOptions hosts = new HostOptions();
     private boolean bound;
     private boolean pmi;
+    private boolean tagged;
+    private Optional<Dialect> api = Optional.empty();
     private boolean wantsMpiList;
 
     RunArguments(List<String> commandLine) {
@@ -118,13 +128,18 @@ final class RunArguments {
         return fresh;
     }
 
+    /// Returns the dialect of package `mpi`, if one was asked for.
+    Optional<Dialect> api() {
+        return api;
+    }
+
     HostOptions hosts() {
         return hosts;
     }
 
     /// Returns how the ranks of a part are started.
     TaskOptions tasksOf(Part part) {
-        return new TaskOptions(part.isCommand(), bound, pmi, List.of());
+        return new TaskOptions(part.isCommand(), bound, pmi, tagged, List.of());
     }
 
     boolean needsNewProcesses() {
@@ -151,7 +166,9 @@ final class RunArguments {
                             part.target(),
                             part.isJar(),
                             part.isCommand(),
-                            part.arguments()));
+                            part.arguments(),
+                            part.variables(),
+                            part.folder()));
             total += ranks;
         }
         if (total > limit)
@@ -174,6 +191,8 @@ final class RunArguments {
         boolean isJar = false;
         boolean isCommand = false;
         boolean takesRest = false;
+        Map<String, String> variables = new LinkedHashMap<>();
+        Optional<String> folder = Optional.empty();
         while (!words.isEmpty() && words.getFirst().startsWith("-")) {
             String option = words.removeFirst();
             switch (option.startsWith("--") ? option.split("=", 2)[0] : option) {
@@ -183,6 +202,12 @@ final class RunArguments {
                 case "--" -> takesRest = true;
                 case "--fresh" -> fresh = true;
                 case "--exec" -> isCommand = true;
+                case "--api" ->
+                    api = Optional.of(
+                            Dialect.valueOf(choiceOf(option, "openmpi", "mpj").toUpperCase(Locale.ROOT)));
+                case "--env" -> readVariable(valueOf(option), variables);
+                case "--wdir" -> folder = Optional.of(valueOf(option));
+                case "--tag-output" -> tagged = true;
                 case "--hosts" -> hosts.addHosts(valueOf(option));
                 case "--hostfile" -> hosts.setFile(valueOf(option));
                 case "--map-by" -> hosts.setMapBy(valueOf(option));
@@ -213,7 +238,7 @@ final class RunArguments {
         String target = words.removeFirst();
         List<String> arguments = new ArrayList<>();
         while (!words.isEmpty() && (takesRest || !words.getFirst().equals(":"))) arguments.add(words.removeFirst());
-        parts.add(new Part(ranks, jvmOptions, classPath, target, isJar, isCommand, arguments));
+        parts.add(new Part(ranks, jvmOptions, classPath, target, isJar, isCommand, arguments, variables, folder));
     }
 
     private void readJvmOption(String option, List<String> jvmOptions) {
@@ -228,6 +253,12 @@ final class RunArguments {
         } else {
             throw new UsageException("run has no option " + option + ". See hocket run --help.");
         }
+    }
+
+    private static void readVariable(String assignment, Map<String, String> variables) {
+        int equals = assignment.indexOf('=');
+        if (equals < 1) throw new UsageException("--env is \"" + assignment + "\": expected NAME=VALUE");
+        variables.put(assignment.substring(0, equals), assignment.substring(equals + 1));
     }
 
     private String valueOf(String option) {

@@ -8,6 +8,7 @@ import com.sun.source.util.JavacTask;
 import com.sun.source.util.TaskEvent;
 import com.sun.source.util.TaskListener;
 import io.hocket.HocketException;
+import io.hocket.mpi.Dialect;
 import io.hocket.spawnd.client.Fingerprint;
 import java.io.IOException;
 import java.io.StringWriter;
@@ -70,7 +71,7 @@ final class SourceCompiler implements TaskListener {
             });
             if (!task.call()) {
                 throw new HocketException(program.file().getFileName() + " does not compile:\n"
-                        + messages.toString().stripTrailing());
+                        + Dialect.withAdvice(messages.toString().stripTrailing()));
             }
             return new Result(mainClass(unit, packageName), root, sources);
         } catch (IllegalArgumentException badOption) {

@@ -14,6 +14,7 @@ import io.hocket.core.engine.Messenger;
 import io.hocket.runtime.window.ByteWindow;
 import io.hocket.spawnd.client.Fields;
 import io.hocket.spawnd.client.Program;
+import io.hocket.spawnd.client.TaskOptions;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -36,9 +37,14 @@ public final class Extensions {
     /// A duplicate in the making. Once `agreement` has finished, `rest` makes it, on any thread.
     public record Duplication(Request agreement, Supplier<Messages> rest) {}
 
+    /// A program to spawn.
+    ///
+    /// @param isCommand whether the launch names a file to execute, in place of a class
+    public record Child(Launch launch, boolean isCommand) {}
+
     /// What to spawn.
     public interface Spawning {
-        List<Launch> launches() throws IOException;
+        List<Child> children() throws IOException;
     }
 
     private Extensions() {}
@@ -200,15 +206,30 @@ public final class Extensions {
     public static Intercomm spawn(Comm parents, int root, Spawning spawning) {
         Communicator comm = whole(parents);
         Fields.Reader in = new Fields.Reader(Rounds.fromRoot(comm, root, "spawn", () -> {
-            List<Launch> launches = spawning.launches();
-            Fields.Writer out = new Fields.Writer().putInt(launches.size());
-            for (Launch launch : launches)
-                Launches.programOf(launch, comm.job.wiring.membership()).write(out);
+            List<Child> children = spawning.children();
+            Fields.Writer out = new Fields.Writer().putInt(children.size());
+            for (Child child : children) programOf(child, comm).write(out);
             return out.toBytes();
         }));
         List<Program> programs = new ArrayList<>();
         for (int left = in.getCount(); left > 0; left--) programs.add(Program.read(in));
         return comm.job.children.spawn(comm, () -> programs);
+    }
+
+    private static Program programOf(Child child, Communicator parents) throws IOException {
+        Program java = Launches.programOf(child.launch, parents.job.wiring.membership());
+        if (!child.isCommand) return java;
+        TaskOptions tasks =
+                new TaskOptions(true, false, false, false, java.tasks().hosts());
+        return new Program(
+                java.ranks(),
+                List.of(),
+                List.of(),
+                java.mainClass(),
+                java.arguments(),
+                java.environment(),
+                java.folder(),
+                tasks);
     }
 
     private static long[] channelsOf(Ends ends) {

@@ -1,5 +1,6 @@
 package io.hocket.spawnd;
 
+import io.hocket.mpi.Dialect;
 import io.hocket.spawnd.client.Note;
 import java.util.Map;
 
@@ -49,7 +50,7 @@ record Fault(int rank, Evidence evidence, int status, int lostPeer, String what)
         if (note.kind() == Note.Kind.ABORTED) return aborted(rank, note);
         String what = note.kind() == Note.Kind.THREW ? "failed: " : "cannot start: ";
         Evidence evidence = note.number() == NOBODY ? Evidence.THREW : Evidence.LOST_A_PEER;
-        return new Fault(rank, evidence, FAILED, note.number(), what + note.text());
+        return new Fault(rank, evidence, FAILED, note.number(), what + Dialect.withAdvice(note.text()));
     }
 
     private static Fault aborted(int rank, Note note) {

@@ -1,5 +1,8 @@
 package io.hocket.spawnd;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.time.Duration;
@@ -40,6 +43,17 @@ final class LineSink {
 
     /// One writer's access to the sink.
     final class Source implements AutoCloseable {
+        private final byte[] tag;
+
+        Source() {
+            this("");
+        }
+
+        /// @param tag what each of its lines starts with
+        Source(String tag) {
+            this.tag = tag.getBytes(UTF_8);
+        }
+
         /// Writes the first `length` bytes, waiting if another source's line is open.
         void write(byte[] bytes, int length) throws InterruptedException {
             synchronized (LineSink.this) {
@@ -69,12 +83,22 @@ final class LineSink {
             return owner != null && !equals(owner);
         }
 
+        private byte[] tagged(byte[] bytes, int length) {
+            ByteArrayOutputStream lines = new ByteArrayOutputStream();
+            for (int i = 0; i < length; i++) {
+                if (i == 0 ? !equals(owner) : bytes[i - 1] == '\n') lines.writeBytes(tag);
+                lines.write(bytes[i]);
+            }
+            return lines.toByteArray();
+        }
+
         private void emit(byte[] bytes, int length) {
             if (failed) return;
             long startNanos = System.nanoTime();
             try {
                 if (midLine && owner == null) out.write('\n');
-                out.write(bytes, 0, length);
+                if (tag.length == 0) out.write(bytes, 0, length);
+                else out.write(tagged(bytes, length));
             } catch (IOException e) {
                 failed = true;
                 onFailure.accept(e);

@@ -49,10 +49,10 @@ final class OutputPipe {
     }
 
     /// Sends what comes from now on to `next`. Until the first call, output stays in the pipe.
-    synchronized void routeTo(LineSink next) {
+    synchronized void routeTo(LineSink next, String tag) {
         if (sink == null && !ended) Background.start("hocket-output", this::pump);
         if (sink != null) sink.close();
-        sink = next.new Source();
+        sink = next.new Source(tag);
     }
 
     /// Copies all that has been written so far, and then routes to `next`. A pipe that was never routed is closed.
@@ -63,7 +63,7 @@ final class OutputPipe {
         }
         for (int total = 0, count = 1; count > 0 && total < MAX_DRAIN_BYTES; total += count) count = copy();
         write(held);
-        routeTo(next);
+        routeTo(next, "");
     }
 
     private void pump() {

@@ -120,8 +120,16 @@ final class Worker {
     }
 
     private synchronized void route(Terminal terminal) {
-        if (out != null) out.routeTo(terminal.out());
-        if (err != null) err.routeTo(terminal.err());
+        if (out != null) out.routeTo(terminal.out(), tag(terminal, "stdout"));
+        if (err != null) err.routeTo(terminal.err(), tag(terminal, "stderr"));
+    }
+
+    /// The form is that of Open MPI's `--tag-output`, whose first number counts jobs.
+    private String tag(Terminal terminal, String stream) {
+        if (tenant == null
+                || !tenant.terminal.equals(terminal)
+                || !tenant.work.program().tasks().tagged()) return "";
+        return "[1," + tenant.work.rank() + "]<" + stream + ">:";
     }
 
     /// Finishes the output of the tenant, which may wait for a slow reader.

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 final class JobClassLoader extends URLClassLoader {
     private static final String HOCKET = "io.hocket.";
     private static final List<String> SHARED_MODULES =
-            List.of("core.", "control.", "transport.", "collectives.", "runtime.", "spawnd.");
+            List.of("core.", "control.", "transport.", "collectives.", "runtime.", "mpi.", "spawnd.");
     private static final ClassLoader JDK = getPlatformClassLoader();
     private static final ClassLoader HOST = JobClassLoader.class.getClassLoader();
 

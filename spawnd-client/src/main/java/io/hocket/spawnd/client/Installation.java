@@ -24,6 +24,7 @@ public record Installation(Path javaHome, List<String> classPath) {
             "io.hocket.collectives.Board",
             "io.hocket.spawnd.client.Installation",
             "io.hocket.runtime.RuntimeProvider",
+            "io.hocket.mpi.Session",
             DaemonAddress.MAIN_CLASS,
             "io.aeron.Aeron",
             "io.aeron.driver.MediaDriver",

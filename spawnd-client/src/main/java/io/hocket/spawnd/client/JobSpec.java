@@ -21,6 +21,7 @@ public record JobSpec(
 
     public JobSpec {
         programs = List.copyOf(programs);
+        for (Program program : programs) merged &= !program.tasks().tagged(); // A tag names the stream.
         long size = 0;
         for (Program program : programs) size += program.ranks() < 1 ? Integer.MAX_VALUE : program.ranks();
         if (size < 1 || size > MAX_CLUSTER_RANKS) {

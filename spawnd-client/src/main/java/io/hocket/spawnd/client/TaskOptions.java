@@ -7,8 +7,9 @@ import java.util.List;
 /// @param isCommand whether the program is no Java class, and its `mainClass` names a file to execute
 /// @param bound whether each rank is held to one core
 /// @param pmi whether each rank gets a connection to a PMI server
+/// @param tagged whether each line of output starts with the rank and the stream
 /// @param hosts the hosts that the ranks go to in turn, or none for any of the job's
-public record TaskOptions(boolean isCommand, boolean bound, boolean pmi, List<String> hosts) {
+public record TaskOptions(boolean isCommand, boolean bound, boolean pmi, boolean tagged, List<String> hosts) {
     public static final TaskOptions DEFAULT = onHosts(List.of());
 
     public TaskOptions {
@@ -16,7 +17,7 @@ public record TaskOptions(boolean isCommand, boolean bound, boolean pmi, List<St
     }
 
     public static TaskOptions onHosts(List<String> hosts) {
-        return new TaskOptions(false, false, false, hosts);
+        return new TaskOptions(false, false, false, false, hosts);
     }
 
     /// Returns whether each rank must be a process that serves nothing else.
@@ -25,10 +26,14 @@ public record TaskOptions(boolean isCommand, boolean bound, boolean pmi, List<St
     }
 
     Fields.Writer write(Fields.Writer out) {
-        return out.putFlag(isCommand).putFlag(bound).putFlag(pmi).putTexts(hosts);
+        return out.putFlag(isCommand)
+                .putFlag(bound)
+                .putFlag(pmi)
+                .putFlag(tagged)
+                .putTexts(hosts);
     }
 
     static TaskOptions read(Fields.Reader in) {
-        return new TaskOptions(in.getFlag(), in.getFlag(), in.getFlag(), in.getTexts());
+        return new TaskOptions(in.getFlag(), in.getFlag(), in.getFlag(), in.getFlag(), in.getTexts());
     }
 }

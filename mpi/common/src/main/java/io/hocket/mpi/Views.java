@@ -1,0 +1,101 @@
+package io.hocket.mpi;
+
+import io.hocket.Type;
+import io.hocket.core.memory.Memory;
+import io.hocket.core.memory.Spans;
+import java.lang.ref.WeakReference;
+import java.lang.reflect.Array;
+import org.jspecify.annotations.Nullable;
+
+/// Makes the spans of one datatype. A plain run of an array costs one small object. Any other span is remembered for
+/// a while, because programs use the same few buffers again and again.
+final class Views {
+    private static final int REMEMBERED = 4;
+    private static final Memory EMPTY = Spans.scratch(Type.BYTE, 0);
+
+    private record View(Object buffer, long offset, long count, boolean asBytes, Memory memory) {}
+
+    private final TypeMap map;
+    private final Type type;
+    private final int shift;
+    private final long size;
+    /// The class of the arrays that items fill without gaps, if there is one.
+    private final @Nullable Class<?> plainArray;
+
+    /// Weak, so that no buffer outlives its use. Threads may race here, because a view is immutable.
+    private WeakReference<@Nullable View[]> recent = new WeakReference<>(null);
+    private int next;
+
+    Views(TypeMap map) {
+        this.map = map;
+        this.type = map.type();
+        this.shift = Integer.numberOfTrailingZeros(type.bytes());
+        this.size = map.size();
+        boolean plain = map.isGapless(2) && map.trueLowerBound() == 0 && size > 0 && size <= Integer.MAX_VALUE;
+        this.plainArray = plain ? Storage.arrayClassOf(type) : null;
+    }
+
+    /// @param asBytes whether the span's type is to be `BYTE`, whatever the datatype's
+    Memory of(@Nullable Object buffer, long offset, long count, boolean asBytes) {
+        if (buffer == null) return create(null, offset, count, asBytes);
+        if (buffer.getClass() == plainArray && (!asBytes || type == Type.BYTE) && (count | offset >> 3) >>> 31 == 0) {
+            long first = offset >> shift;
+            long length = (count * size) >> shift;
+            if (first << shift == offset && length >= 0 && first + length <= Array.getLength(buffer)) {
+                return Spans.ofArray(buffer, (int) first, (int) length, type);
+            }
+        }
+        return recall(buffer, offset, count, asBytes);
+    }
+
+    private Memory recall(Object buffer, long offset, long count, boolean asBytes) {
+        @Nullable View[] views = recent.get();
+        if (views == null) {
+            views = new View[REMEMBERED];
+            recent = new WeakReference<>(views);
+        }
+        for (View view : views) {
+            if (view != null
+                    && isSame(view.buffer, buffer)
+                    && view.offset == offset
+                    && view.count == count
+                    && view.asBytes == asBytes) {
+                return view.memory;
+            }
+        }
+        Memory made = create(buffer, offset, count, asBytes);
+        views[next++ & (REMEMBERED - 1)] = new View(buffer, offset, count, asBytes, made);
+        return made;
+    }
+
+    /// Buffers are equal by content.
+    @SuppressWarnings("ReferenceEquality")
+    static boolean isSame(@Nullable Object one, @Nullable Object other) {
+        return one == other;
+    }
+
+    private Memory create(@Nullable Object buffer, long offset, long count, boolean asBytes) {
+        if (count < 0) throw ErrorClass.COUNT.error("the count is " + count + ", but must not be negative");
+        if (count == 0 || size == 0) return EMPTY;
+        if (buffer == null) throw ErrorClass.BUFFER.error("the buffer for " + count + " items is null");
+        long reach;
+        long bytes;
+        try {
+            reach = Math.multiplyExact(count - 1, map.extent());
+            bytes = Math.multiplyExact(count, size);
+        } catch (ArithmeticException e) {
+            throw ErrorClass.COUNT.error(count + " items of the datatype span more than 2^63 bytes", e);
+        }
+        long low = offset + map.trueLowerBound() + Math.min(0, reach);
+        long high = offset + map.trueLowerBound() + map.trueExtent() + Math.max(0, reach);
+        Storage storage = Storage.of(buffer, low < 0);
+        if (storage.origin() + low < 0 || high > storage.capacity()) {
+            throw ErrorClass.BUFFER.error("%d items of the datatype need bytes %d to %d of the %s, which has %d"
+                    .formatted(count, low, high - 1, buffer.getClass().getSimpleName(), storage.capacity()));
+        }
+        Type as = asBytes ? Type.BYTE : type;
+        if (map.isGapless(count)) return storage.run(low, bytes, as, true);
+        Memory whole = storage.run(low, high - low, as, map.isAligned());
+        return Spans.ofRuns(whole, map.runs(), offset - low, bytes / as.bytes());
+    }
+}
