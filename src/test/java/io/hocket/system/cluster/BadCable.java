@@ -1,5 +1,6 @@
 package io.hocket.system.cluster;
 
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
@@ -10,7 +11,6 @@ import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
-import java.lang.ref.Reference;
 import java.util.Random;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
@@ -47,19 +47,20 @@ final class BadCable {
                         if (lost.incrementAndGet() % 100 == 0) System.out.println("lost " + lost);
                         continue;
                     }
-                    MemorySegment frame = Arena.ofAuto().allocate(bytes).copyFrom(buffer.asSlice(0, bytes));
+                    byte[] frame = buffer.asSlice(0, bytes).toArray(JAVA_BYTE);
                     var _ = later.schedule(
-                            () -> {
-                                call("write", way[1], frame.address(), bytes);
-                                Reference.reachabilityFence(frame);
-                            },
-                            random.nextInt(1000, 3000),
-                            TimeUnit.MICROSECONDS);
+                            () -> write(way[1], frame), random.nextInt(1000, 3000), TimeUnit.MICROSECONDS);
                 }
             });
         }
         System.out.println("ready");
         System.in.readAllBytes();
+    }
+
+    private static void write(int device, byte[] frame) {
+        try (Arena arena = Arena.ofConfined()) {
+            call("write", device, arena.allocateFrom(JAVA_BYTE, frame).address(), frame.length);
+        }
     }
 
     private static int open(String name) throws IOException {
