@@ -30,6 +30,12 @@ class CommandTasksTest {
 
     private static String mpichProgram() {
         TestSlurm.assumeInstalled("mpicc.mpich", "mpich libmpich-dev");
+        assumeTrue(
+                Jobs.command("sh", "-c", "mpicc.mpich -E -include mpi.h -xc /dev/null >/dev/null")
+                                .run()
+                                .status()
+                        == 0,
+                "MPICH's mpi.h is missing (Debian: libmpich-dev)");
         return compile("mpicc.mpich", "mpich-sum");
     }
 

@@ -1,18 +1,19 @@
 package io.hocket.system.cluster;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import io.hocket.Comm;
-import java.time.Duration;
 import io.hocket.Hocket;
-import io.hocket.spawnd.hosts.Host;
-import java.io.IOException;
 import io.hocket.Intercomm;
 import io.hocket.Launch;
 import io.hocket.Op;
 import io.hocket.Port;
 import io.hocket.PortName;
 import io.hocket.RankFailedException;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import io.hocket.spawnd.hosts.Host;
+import java.io.IOException;
+import java.time.Duration;
 
 /// Two ranks, of which the second spawns on other hosts, and both use a published name.
 public final class Roamer {
@@ -23,8 +24,9 @@ public final class Roamer {
             if (world.parent().isPresent()) child(world, arguments.length > 0);
             else if (world.rank() == 0) serve(world.split(0, 0));
             else roam(world.split(1, 0));
-world.barrier();
-if (world.parent().isEmpty()) assertThat(world.job().lookUp("solver", Duration.ZERO)).isEmpty();
+            world.barrier();
+            if (world.parent().isEmpty())
+                assertThat(world.job().lookUp("solver", Duration.ZERO)).isEmpty();
         });
     }
 
@@ -56,13 +58,14 @@ if (world.parent().isEmpty()) assertThat(world.job().lookUp("solver", Duration.Z
             System.out.println("served from " + server.receiveObject(String.class, 0, 0));
         }
         try (Intercomm children = self.spawn(Launch.of(Roamer.class).ranks(2).hosts("host2", "host0"))) {
-            System.out.println("heard from " + children.receiveObject(String.class, 0, 0) + " and " + children.receiveObject(String.class, 1, 0));
+            System.out.println("heard from " + children.receiveObject(String.class, 0, 0) + " and "
+                    + children.receiveObject(String.class, 1, 0));
         }
-        assertThatThrownBy(() -> self.spawn(Launch.of(Roamer.class).hosts("elsewhere"))).hasMessageContaining("the host elsewhere is not one of the job's");
+        assertThatThrownBy(() -> self.spawn(Launch.of(Roamer.class).hosts("elsewhere")))
+                .hasMessageContaining("the host elsewhere is not one of the job's");
         try (Intercomm doomed = self.spawn(Launch.of(Roamer.class).args("fail"))) {
             doomed.sendObject("go", 0, 0);
             assertThatThrownBy(() -> doomed.receiveObject(String.class, 0, 0)).isInstanceOf(RankFailedException.class);
         }
-        
     }
 }

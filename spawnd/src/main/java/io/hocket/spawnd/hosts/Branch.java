@@ -62,6 +62,7 @@ final class Branch {
             Thread errors = Background.start("hocket-agent-errors", () -> keepErrors(process));
             if (awaitDaemon(process)) {
                 greeted = true;
+                forgetLogin();
                 trunk.serve(
                         process.getInputStream(),
                         process.getOutputStream(),
@@ -137,6 +138,10 @@ final class Branch {
     private synchronized void keep(StringBuilder text, String more) {
         text.append(more);
         if (text.length() > 2 * KEPT_CHARS) text.delete(0, text.length() - KEPT_CHARS);
+    }
+
+    private synchronized void forgetLogin() {
+        said.setLength(0);
     }
 
     private synchronized String explanation() {
