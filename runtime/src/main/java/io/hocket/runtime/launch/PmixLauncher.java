@@ -21,9 +21,13 @@ public final class PmixLauncher extends StepLauncher {
         return 50;
     }
 
+    /// Slurm's PMIx fence fails if the components of a heterogeneous launch are not in the order of their nodes, which
+    /// no single rank can tell. So all such launches are left to [SlurmLauncher].
     @Override
     public boolean isPresent() {
-        return isSet("PMIX_RANK");
+        if (!isSet("PMIX_RANK")) return false;
+        if (!isSlurmTask()) return true;
+        return !isSet("SLURM_HET_SIZE") && !Starter.ofThisProcess().runsHeterogeneousStep();
     }
 
     @Override
