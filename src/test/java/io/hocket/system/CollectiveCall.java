@@ -1,5 +1,7 @@
 package io.hocket.system;
 
+import java.util.Arrays;
+
 import io.hocket.Blocks;
 import io.hocket.Comm;
 import io.hocket.Op;
@@ -55,6 +57,9 @@ final class CollectiveCall {
                     .contains(even());
         }
     }
+
+    private static final int NOISE_STARTS = 1 << 16;
+    private static long[] noise = {};
 
     private final Comm comm;
     private final Form form;
@@ -242,7 +247,7 @@ final class CollectiveCall {
     private void fillInput() {
         for (int block = 0; block < (inBlocks == null ? 1 : comm.size()); block++) {
             Part part = inBlocks == null ? in : in.block(inBlocks, block);
-            for (long i = 0; i < part.count; i++) part.data.expect(part.offset + i, input(rank, block, i));
+            expectCopy(part, rank, block);
         }
     }
 
@@ -259,27 +264,39 @@ final class CollectiveCall {
     }
 
     private void expectCopy(Part part, int from, int block) {
-        for (long i = 0; i < part.count; i++) part.data.expect(part.offset + i, input(from, block, i));
+        part.data.expect(part.offset, input(from, block, part.count));
     }
 
     private void expectFold(int ranks, int block) {
-        long[] result = new long[operation.width()];
-        long[] next = new long[operation.width()];
-        for (long at = 0; at < out.count; at += result.length) {
-            for (int from = 0; from < ranks; from++) {
-                for (int i = 0; i < next.length; i++) (from == 0 ? result : next)[i] = input(from, block, at + i);
-                if (from > 0) operation.model().accept(result, next);
-            }
-            for (int i = 0; i < result.length; i++) out.data.expect(out.offset + at + i, result[i]);
-        }
+        long[] result = input(0, block, out.count);
+        for (int from = 1; from < ranks; from++) operation.fold(result, input(from, block, out.count));
+        out.data.expect(out.offset, result);
     }
 
-    private long input(int from, int block, long index) {
-        return operation.input().applyAsLong(bits(from, block, index));
+    /// Each block of each rank is a stretch of the noise that starts at a place of its own.
+    private long[] input(int from, int block, long count) {
+        int start = Math.floorMod(bits(from, block, 0), NOISE_STARTS);
+        long[] input = Arrays.copyOfRange(noise(NOISE_STARTS + (int) count), start, start + (int) count);
+        operation.makeElementsOf(input);
+        return input;
+    }
+
+    /// Returns at least `length` random numbers, the same on every rank. Copying them is much quicker than making them.
+    private static synchronized long[] noise(int length) {
+        if (noise.length < length) {
+            int made = noise.length;
+            noise = Arrays.copyOf(noise, length);
+            for (int i = made; i < length; i++) noise[i] = mix(i);
+        }
+        return noise;
     }
 
     private long bits(int from, int block, long index) {
-        long mixed = (seed + ((long) from << 48) + ((long) block << 32) + index) * 0x9E3779B97F4A7C15L;
+        return mix(seed + ((long) from << 48) + ((long) block << 32) + index);
+    }
+
+    private static long mix(long number) {
+        long mixed = number * 0x9E3779B97F4A7C15L;
         mixed = (mixed ^ mixed >>> 31) * 0xD1342543DE82EF95L;
         return mixed ^ mixed >>> 32;
     }

@@ -44,8 +44,11 @@ final class CollectiveData implements AutoCloseable {
         Span whole = allocate(comm, expected.length);
         span = switch (kind) {
             case STRIDED -> whole.strided(MARGIN, count, 2);
-            case INDEXED ->
-                whole.indexed(LongStream.range(0, count).map(this::position).toArray());
+            case INDEXED -> {
+                long[] backwards = new long[count];
+                for (int i = 0; i < count; i++) backwards[i] = MARGIN + count - 1 - i;
+                yield whole.indexed(backwards);
+            }
             default -> whole.slice(MARGIN, count);
         };
         Arrays.fill(expected, UNTOUCHED);
@@ -55,8 +58,13 @@ final class CollectiveData implements AutoCloseable {
         return span;
     }
 
-    void expect(long index, long value) {
-        expected[position(index)] = value;
+    /// Expects `values` of the span's elements from `first` on.
+    void expect(long first, long[] values) {
+        if (values.length == 0) return;
+        int step = position(1) - position(0);
+        int at = position(first);
+        if (step == 1) System.arraycopy(values, 0, expected, at, values.length);
+        else for (int i = 0; i < values.length; i++, at += step) expected[at] = values[i];
     }
 
     /// Makes the memory hold what is expected of it so far.
@@ -141,18 +149,30 @@ final class CollectiveData implements AutoCloseable {
 
     /// Goes through an array, because a segment's elements are slow to reach without the optimising compiler.
     private MemorySegment expectedContent() {
-        byte[] bytes = new byte[expected.length * type.bytes()];
-        ByteBuffer buffer = ByteBuffer.wrap(bytes).order(ByteOrder.nativeOrder());
-        for (long value : expected) {
-            switch (type) {
-                case CHAR, SHORT -> buffer.putShort((short) value);
-                case INT -> buffer.putInt((int) value);
-                case FLOAT -> buffer.putFloat((float) value);
-                case LONG -> buffer.putLong(value);
-                case DOUBLE -> buffer.putDouble((double) value);
-                default -> buffer.put((byte) value);
+        int length = expected.length;
+        return switch (type) {
+            case LONG -> MemorySegment.ofArray(expected);
+            case CHAR, SHORT -> {
+                short[] elements = new short[length];
+                for (int at = 0; at < length; at++) elements[at] = (short) expected[at];
+                yield MemorySegment.ofArray(elements);
             }
-        }
-        return MemorySegment.ofArray(bytes);
+            case INT, FLOAT -> {
+                int[] elements = new int[length];
+                for (int at = 0; at < length; at++)
+                    elements[at] = type == Type.INT ? (int) expected[at] : Float.floatToRawIntBits((float) expected[at]);
+                yield MemorySegment.ofArray(elements);
+            }
+            case DOUBLE -> {
+                double[] elements = new double[length];
+                for (int at = 0; at < length; at++) elements[at] = (double) expected[at];
+                yield MemorySegment.ofArray(elements);
+            }
+            default -> {
+                byte[] elements = new byte[length];
+                for (int at = 0; at < length; at++) elements[at] = (byte) expected[at];
+                yield MemorySegment.ofArray(elements);
+            }
+        };
     }
 }

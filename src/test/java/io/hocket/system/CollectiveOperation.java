@@ -10,9 +10,10 @@ import java.util.function.LongUnaryOperator;
 
 /// An operation on one type, with a plain model of it.
 ///
-/// @param input turns random bits into an element, such that floating-point results are exact in any order
+/// @param input turns random bits into an element, such that floating-point results are exact in any order.
+///     Null if any bits will do
 /// @param model folds a record into the one on its left
-record CollectiveOperation(Op op, Type type, int width, LongUnaryOperator input, BiConsumer<long[], long[]> model) {
+record CollectiveOperation(Op op, Type type, int width, LongUnaryOperator input, RecordFold model) {
     static final List<Type> TYPES =
             List.of(Type.BYTE, Type.BOOLEAN, Type.CHAR, Type.SHORT, Type.INT, Type.FLOAT, Type.LONG, Type.DOUBLE);
 
@@ -30,6 +31,16 @@ record CollectiveOperation(Op op, Type type, int width, LongUnaryOperator input,
     /// Returns the elements of a call that combines nothing.
     static CollectiveOperation none(Type type) {
         return new CollectiveOperation(null, type, 1, any(type), null);
+    }
+
+    /// Turns random bits into inputs.
+    void makeElementsOf(long[] bits) {
+        for (int at = 0; input != null && at < bits.length; at++) bits[at] = input.applyAsLong(bits[at]);
+    }
+
+    /// Folds each record of `right` into that of `left`.
+    void fold(long[] left, long[] right) {
+        for (int at = 0; at < left.length; at += width) model.fold(left, right, at);
     }
 
     private static LongUnaryOperator any(Type type) {
@@ -74,18 +85,18 @@ record CollectiveOperation(Op op, Type type, int width, LongUnaryOperator input,
                 type,
                 1,
                 input,
-                (left, right) -> left[0] = CollectiveData.narrow(type, model.applyAsLong(left[0], right[0])));
+                (left, right, at) -> left[at] = CollectiveData.narrow(type, model.applyAsLong(left[at], right[at])));
     }
 
     /// Its inputs are few, so that ties are common.
     private static CollectiveOperation locating(Op op, Type type, int direction) {
-        return new CollectiveOperation(op, type, 2, bits -> bits & 7, (left, right) -> {
-            int better = direction * Long.compare(right[0], left[0]);
-            if (better > 0 || (better == 0 && right[1] < left[1])) System.arraycopy(right, 0, left, 0, 2);
+        return new CollectiveOperation(op, type, 2, bits -> bits & 7, (left, right, at) -> {
+            int better = direction * Long.compare(right[at], left[at]);
+            if (better > 0 || (better == 0 && right[at + 1] < left[at + 1])) System.arraycopy(right, at, left, at, 2);
         });
     }
 
-    private interface RecordFold {
+    interface RecordFold {
         void fold(long[] left, long[] right, int at);
     }
 
@@ -93,7 +104,7 @@ record CollectiveOperation(Op op, Type type, int width, LongUnaryOperator input,
         Op op = Op.of(name, commutative, long[].class, width, (left, right, count) -> {
             for (int at = 0; at < count; at += width) fold.fold(left, right, at);
         });
-        return new CollectiveOperation(op, Type.LONG, width, bits -> bits, (left, right) -> fold.fold(left, right, 0));
+        return new CollectiveOperation(op, Type.LONG, width, null, fold);
     }
 
     private static void multiplyComplex(long[] left, long[] right, int at) {
