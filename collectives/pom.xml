@@ -27,8 +27,8 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <!-- Left to itself, the simulation of 1,024 ranks spends most of its time growing the heap. -->
-          <argLine>@{argLine} -Xmx1g -XX:+UseSerialGC</argLine>
+          <!-- Left to itself, the simulation of 1,024 ranks spends a third of its time collecting garbage. -->
+          <argLine>@{argLine} -Xms2g -Xmx2g -Xmn1500m -XX:+UseSerialGC -XX:+UseTransparentHugePages -Xlog:pagesize=off</argLine>
         </configuration>
       </plugin>
     </plugins>

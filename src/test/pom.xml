@@ -48,6 +48,32 @@
             <project.root>${project.basedir}/../..</project.root>
           </systemPropertyVariables>
         </configuration>
+        <executions>
+          <execution>
+            <id>default-test</id>
+            <configuration>
+              <excludedGroups>overlaps</excludedGroups>
+            </configuration>
+          </execution>
+          <execution>
+            <id>overlapping</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <groups>overlaps</groups>
+              <properties>
+                <configurationParameters>
+                  junit.jupiter.execution.parallel.enabled = true
+                  junit.jupiter.execution.parallel.mode.classes.default = concurrent
+                  junit.jupiter.execution.parallel.config.strategy = fixed
+                  junit.jupiter.execution.parallel.config.fixed.parallelism = 3
+                  junit.jupiter.execution.parallel.config.fixed.max-pool-size = 3
+                </configurationParameters>
+              </properties>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>

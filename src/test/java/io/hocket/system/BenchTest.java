@@ -14,6 +14,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /// The shape of what `hocket bench` prints. No test looks at how long anything took.
+@Overlaps
 class BenchTest {
     private static final String TIME = "(\\d{1,3}\\.\\d|\\d{4,})";
 
@@ -34,12 +35,13 @@ class BenchTest {
     void everyCaseRunsWithoutAPeer() {
         List<String> trials = List.of(
                 "pingpong:13", "stream:8", "barrier:0", "bcast:70000", "allreduce:8", "allgather:9", "alltoall:9");
-        List<String> table = table("--fresh --no-peer -n 3 --touch " + String.join(" ", trials));
+        List<String> table = table("--brief --fresh --no-peer -n 3 --touch " + String.join(" ", trials));
         assertThat(table.getFirst()).isEqualTo("case bytes ranks hocket ns");
         assertThat(table.subList(1, table.size()))
                 .zipSatisfy(trials, (row, trial) -> assertThat(row).matches(trial.replace(':', ' ') + " 3 " + TIME));
     }
 
+    /// This one is not brief, so it checks the data that fully compiled code has moved.
     @Test
     void peerGetsTheCasesAndStandsBesideHocket(@TempDir Path folder) throws IOException {
         Path peer = Files.writeString(folder.resolve("a peer"), """
@@ -65,7 +67,7 @@ class BenchTest {
                         .status()
                 == 0;
         String peer = "( " + TIME + " \\S+ \\d+\\.\\d\\dx)" + (installed ? "" : "?");
-        assertThat(table("--fresh --touch allreduce:1024"))
+        assertThat(table("--brief --fresh --touch allreduce:1024"))
                 .hasSize(2)
                 .last()
                 .asString()
@@ -80,7 +82,7 @@ class BenchTest {
                 """);
         Files.setPosixFilePermissions(peer, PosixFilePermissions.fromString("rwx------"));
 
-        List<String> table = table("--start 1 --peer", peer.toString());
+        List<String> table = table("--brief --start 1 --peer", peer.toString());
 
         assertThat(table)
                 .filteredOn(row -> row.matches("(spawn|hello)\\w* 0 [14] " + TIME + " 123456 mock-mpi .*x"))
@@ -92,7 +94,7 @@ class BenchTest {
 
     @Test
     void percentilesRise() {
-        List<String> table = table("--fresh --percentiles --memory native");
+        List<String> table = table("--brief --fresh --percentiles --memory native");
         assertThat(table).hasSize(3).startsWith("pingpong ns bytes samples p50 p90 p99 p99.9 p99.99 max");
         assertThat(table.get(1)).matches("one-way 8 \\d+( " + TIME + "){6}");
         assertThat(table.get(2)).matches("round-trip 8 \\d+( " + TIME + "){6}");

@@ -1,7 +1,5 @@
 package io.hocket.system;
 
-import java.util.Arrays;
-
 import io.hocket.Blocks;
 import io.hocket.Comm;
 import io.hocket.Op;
@@ -10,6 +8,7 @@ import io.hocket.Span;
 import io.hocket.Type;
 import io.hocket.system.CollectiveData.Kind;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.SplittableRandom;

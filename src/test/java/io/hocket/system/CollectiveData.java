@@ -8,10 +8,7 @@ import io.hocket.Span;
 import io.hocket.Type;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.util.Arrays;
-import java.util.stream.LongStream;
 
 /// A span of any kind and type, whose elements are whole numbers, with what it and the memory around it should hold.
 final class CollectiveData implements AutoCloseable {
@@ -46,7 +43,7 @@ final class CollectiveData implements AutoCloseable {
             case STRIDED -> whole.strided(MARGIN, count, 2);
             case INDEXED -> {
                 long[] backwards = new long[count];
-                for (int i = 0; i < count; i++) backwards[i] = MARGIN + count - 1 - i;
+                for (int i = 0; i < count; i++) backwards[i] = MARGIN + count - 1L - i;
                 yield whole.indexed(backwards);
             }
             default -> whole.slice(MARGIN, count);
@@ -160,7 +157,8 @@ final class CollectiveData implements AutoCloseable {
             case INT, FLOAT -> {
                 int[] elements = new int[length];
                 for (int at = 0; at < length; at++)
-                    elements[at] = type == Type.INT ? (int) expected[at] : Float.floatToRawIntBits((float) expected[at]);
+                    elements[at] =
+                            type == Type.INT ? (int) expected[at] : Float.floatToRawIntBits((float) expected[at]);
                 yield MemorySegment.ofArray(elements);
             }
             case DOUBLE -> {

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
 import io.hocket.Comm;
-import io.hocket.Hocket;
 import io.hocket.HocketException;
 import io.hocket.Op;
 import io.hocket.Request;
@@ -23,19 +22,16 @@ final class CollectiveFailures {
 
     private CollectiveFailures() {}
 
-    static void main() {
-        Hocket.run(world -> {
-            for (int count : new int[] {1, LARGE}) {
-                for (int late = 0; late < 2; late++) anOperationThatThrowsAlwaysBreaks(world.duplicate(), count, late);
-            }
-            aClosedSpanIsReportedWithItsCollective(world.duplicate());
-            aConfinedOutputBelongsToItsRequest(world.duplicate());
-            aPausedPeerWritesNothingAfterTheFailure(world);
-            System.setProperty("hocket.collectives.algorithm", "board");
-            aStreamEndsWhenOneRankGivesUp(world.duplicate());
-            world.barrier();
-            if (world.rank() == 0) System.out.println("passed");
-        });
+    static void check(Comm world) throws Exception {
+        for (int count : new int[] {1, LARGE}) {
+            for (int late = 0; late < 2; late++) anOperationThatThrowsAlwaysBreaks(world.duplicate(), count, late);
+        }
+        aClosedSpanIsReportedWithItsCollective(world.duplicate());
+        aConfinedOutputBelongsToItsRequest(world.duplicate());
+        aPausedPeerWritesNothingAfterTheFailure(world);
+        System.setProperty("hocket.collectives.algorithm", "board");
+        aStreamEndsWhenOneRankGivesUp(world.duplicate());
+        world.barrier();
     }
 
     private static void anOperationThatThrowsAlwaysBreaks(Comm comm, int count, int late) {

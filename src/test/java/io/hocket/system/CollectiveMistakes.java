@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
 import io.hocket.Blocks;
 import io.hocket.Comm;
-import io.hocket.Hocket;
 import io.hocket.HocketException;
 import io.hocket.Op;
 import io.hocket.Span;
@@ -41,26 +40,23 @@ final class CollectiveMistakes {
         untouched = output.clone();
     }
 
-    static void main(String[] args) {
-        Hocket.run(world -> {
-            CollectiveMistakes mistakes = new CollectiveMistakes(world, new SplittableRandom(Long.parseLong(args[0])));
-            for (int count : new int[] {2, 70_000}) {
-                mistakes.disagreeOnTheCollective(count);
-                mistakes.disagreeOnTheRoot(count);
-                mistakes.disagreeOnTheType(count);
-                mistakes.disagreeOnTheOperation(count);
-            }
-            mistakes.disagreeOnTheCount(13, 17);
-            mistakes.disagreeOnTheCount(13, 98_765);
-            mistakes.disagreeOnTheCount(98_764, 98_765);
-            mistakes.disagreeOnPerRankCounts();
-            mistakes.disagreeOnGrids();
-            mistakes.disagreeOnObjects();
-            mistakes.failToEncode();
-            mistakes.overlap();
-            mistakes.passBadArguments();
-            if (world.rank() == 0) System.out.println("passed");
-        });
+    static void check(Comm world, long seed) {
+        CollectiveMistakes mistakes = new CollectiveMistakes(world, new SplittableRandom(seed));
+        for (int count : new int[] {2, 70_000}) {
+            mistakes.disagreeOnTheCollective(count);
+            mistakes.disagreeOnTheRoot(count);
+            mistakes.disagreeOnTheType(count);
+            mistakes.disagreeOnTheOperation(count);
+        }
+        mistakes.disagreeOnTheCount(13, 17);
+        mistakes.disagreeOnTheCount(13, 98_765);
+        mistakes.disagreeOnTheCount(98_764, 98_765);
+        mistakes.disagreeOnPerRankCounts();
+        mistakes.disagreeOnGrids();
+        mistakes.disagreeOnObjects();
+        mistakes.failToEncode();
+        mistakes.overlap();
+        mistakes.passBadArguments();
     }
 
     private void disagreeOnTheCollective(long n) {

@@ -4,7 +4,6 @@ import io.hocket.Op;
 import io.hocket.Type;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.BiConsumer;
 import java.util.function.LongBinaryOperator;
 import java.util.function.LongUnaryOperator;
 

@@ -28,10 +28,10 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 
-/// The programs that [CollectivesTest] launches. Each takes a seed.
+/// What the ranks of [CollectivesTest] do.
 final class CollectivePrograms {
     private static final int KIB = 1024;
-    private static final String ALGORITHM = "hocket.collectives.algorithm";
+    static final String ALGORITHM = "hocket.collectives.algorithm";
 
     private CollectivePrograms() {}
 
@@ -40,31 +40,31 @@ final class CollectivePrograms {
         System.setProperty(ALGORITHM, algorithm);
     }
 
-    /// Compares every collective with its serial result. After the seed come lists of algorithms and of rank counts.
+    /// Compares every collective with its serial result.
     static final class Results {
+        /// Takes a seed.
         static void main(String[] args) {
             Hocket.run(world -> {
-                for (String algorithm : List.of(args[1].split(","))) {
-                    force(algorithm);
-                    for (Comm comm : divide(world, List.of(args[2].split(",")))) {
-                        long seed = Long.parseLong(args[0]) + algorithm.hashCode() + comm.size();
-                        try (comm) {
-                            check(comm, new SplittableRandom(seed));
-                        } catch (AssertionError | RuntimeException e) {
-                            throw new AssertionError("with the algorithm " + algorithm, e);
-                        }
-                    }
-                }
+                check(world, Long.parseLong(args[0]), Component.AUTOMATIC, List.of(world.size()));
                 world.barrier();
                 if (world.rank() == 0) System.out.println("passed");
             });
         }
 
+        static void check(Comm world, long seed, String algorithm, List<Integer> sizes) throws InterruptedException {
+            force(algorithm);
+            for (Comm comm : divide(world, sizes)) {
+                try (comm) {
+                    check(comm, new SplittableRandom(seed + algorithm.hashCode() + comm.size()));
+                }
+            }
+        }
+
         /// Each communicator takes the next ranks, going round, so that several work side by side.
-        private static List<Comm> divide(Comm world, List<String> sizes) {
+        static List<Comm> divide(Comm world, List<Integer> sizes) {
             List<Comm> joined = new ArrayList<>();
             int first = 0;
-            for (int size : sizes.stream().map(Integer::valueOf).toList()) {
+            for (int size : sizes) {
                 int place = Math.floorMod(world.rank() - first, world.size());
                 Comm comm = world.split(place < size ? 1 : 0, place);
                 if (place < size) joined.add(comm);
@@ -167,19 +167,15 @@ final class CollectivePrograms {
 
     /// Keeps many collectives going at once.
     static final class Concurrent {
-        static void main(String[] args) {
-            SplittableRandom agreed = new SplittableRandom(Long.parseLong(args[0]));
-            Hocket.run(world -> {
-                try (Comm other = world.duplicate()) {
-                    manyInFlight(List.of(world), agreed);
-                    manyInFlight(List.of(world, other), agreed);
-                    startedInOppositeOrders(world, other);
-                }
-                goesOnWithoutAWait(world);
-                onThreads(world, Executors.newFixedThreadPool(3), agreed);
-                onThreads(world, Executors.newVirtualThreadPerTaskExecutor(), agreed);
-                if (world.rank() == 0) System.out.println("passed");
-            });
+        static void check(Comm world, SplittableRandom agreed) throws Exception {
+            try (Comm other = world.duplicate()) {
+                manyInFlight(List.of(world), agreed);
+                manyInFlight(List.of(world, other), agreed);
+                startedInOppositeOrders(world, other);
+            }
+            goesOnWithoutAWait(world);
+            onThreads(world, Executors.newFixedThreadPool(3), agreed);
+            onThreads(world, Executors.newVirtualThreadPerTaskExecutor(), agreed);
         }
 
         /// Each rank waits in an order of its own, and a blocking call comes in between.
@@ -258,16 +254,13 @@ final class CollectivePrograms {
             }
         }
 
-        static void main() {
-            Hocket.run(world -> {
-                for (int scale : new int[] {0, 3, 40_000}) {
-                    for (int root = 0; root < world.size(); root++) everyCollective(world, root, scale);
-                }
-                long[] array = {1, 2, 3};
-                assertThat(world.broadcastObject(long[].class, world.rank() == 0 ? array : null, 0))
-                        .isEqualTo(array);
-                if (world.rank() == 0) System.out.println("passed");
-            });
+        static void check(Comm world) {
+            for (int scale : new int[] {0, 3, 40_000}) {
+                for (int root = 0; root < world.size(); root++) everyCollective(world, root, scale);
+            }
+            long[] array = {1, 2, 3};
+            assertThat(world.broadcastObject(long[].class, world.rank() == 0 ? array : null, 0))
+                    .isEqualTo(array);
         }
 
         private static void everyCollective(Comm world, int root, int scale) {
@@ -285,7 +278,8 @@ final class CollectivePrograms {
         }
     }
 
-    /// Runs every collective, has every pair talk, and prints how much shared memory is then in use.
+    /// Runs every collective, has every pair talk, and prints the shared memory that is then in use, the sum of
+    /// the heaps' limits, and each rank's name.
     static final class Crowd {
         static void main(String[] args) {
             SplittableRandom agreed = new SplittableRandom(Long.parseLong(args[0]));
@@ -295,7 +289,9 @@ final class CollectivePrograms {
                     CollectiveCall.wide(world, form, 256 * KIB, agreed).run();
                 MessageFootprintTest.exchangeWithAll(world);
                 world.barrier();
-                if (world.rank() == 0) System.out.println(sharedMemoryInUse());
+                long heaps = world.allReduce(Runtime.getRuntime().maxMemory(), Op.SUM);
+                if (world.rank() == 0) System.out.println(sharedMemoryInUse() + " " + heaps);
+                System.out.println(world);
                 world.barrier();
             });
         }

@@ -2,97 +2,140 @@ package io.hocket.system;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.sun.management.OperatingSystemMXBean;
+import io.hocket.Comm;
+import io.hocket.Hocket;
 import io.hocket.core.Component;
+import io.hocket.junit.RanksTest;
 import java.io.IOException;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.SplittableRandom;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /// Collectives on real ranks. `-Dseed=N` repeats a run.
 class CollectivesTest {
-    private static final long SEED = Long.getLong("seed", System.nanoTime());
-    private static final String ALGORITHMS =
-            Component.AUTOMATIC + ",board,direct,ring,binomial,pipelined,doubling,halving";
+    /// These short jobs would spend most of their time in the optimising compiler and in G1.
+    static final String NO_C2 = "-XX:TieredStopAtLevel=1";
 
-    @BeforeAll
-    static void printSeed() {
-        System.out.println("CollectivesTest: -Dseed=" + SEED);
+    static final String SERIAL_GC = "-XX:+UseSerialGC";
+    static final String HEAP = "-Xmx256m";
+
+    /// Ranks get the property from the JVM that runs JUnit.
+    static final long SEED = Long.getLong("seed", System.nanoTime());
+
+    static {
+        if (System.setProperty("seed", "" + SEED) == null) System.out.println("CollectivesTest: -Dseed=" + SEED);
     }
 
-    @Test
-    void everyAlgorithmGivesTheSerialResultAtSeveralRankCounts() {
-        assertPasses(job(8, CollectivePrograms.Results.class, ALGORITHMS, "8,5,3,2,1")
-                .timeout(Duration.ofMinutes(4)));
+    /// A test that needs fewer ranks takes some of these, which are then up and compiled.
+    @Retention(RetentionPolicy.RUNTIME)
+    @RanksTest(
+            value = 8,
+            jvmOptions = {HEAP, SERIAL_GC, NO_C2})
+    @Timeout(240)
+    @interface OnEightRanks {}
+
+    @Retention(RetentionPolicy.RUNTIME)
+    @RanksTest(
+            value = 2,
+            jvmOptions = {HEAP, SERIAL_GC, NO_C2})
+    @Timeout(240)
+    @interface OnTwoRanks {}
+
+    /// Runs `body` on a communicator of each size, side by side as far as there are ranks.
+    static void onParts(Comm world, List<Integer> sizes, Hocket.Body body) throws Throwable {
+        for (Comm part : CollectivePrograms.Results.divide(world, sizes)) body.run(part);
+    }
+
+    @AfterEach
+    void forceNoAlgorithm() {
+        System.clearProperty(CollectivePrograms.ALGORITHM);
+    }
+
+    @OnEightRanks
+    @ParameterizedTest
+    @ValueSource(
+            strings = {Component.AUTOMATIC, "board", "direct", "ring", "binomial", "pipelined", "doubling", "halving"})
+    void everyAlgorithmGivesTheSerialResultAtSeveralRankCounts(String algorithm, Comm world) throws Exception {
+        CollectivePrograms.Results.check(world, SEED, algorithm, List.of(8, 5, 3, 2, 1));
     }
 
     /// With a core each, ranks spin and take the short cuts. The optimising compiler is on, as it is for users.
     @Test
     void twoRanksAtFullSpeedGiveTheSerialResult() {
-        assertPasses(Jobs.of(2, CollectivePrograms.Results.class, Long.toString(SEED), Component.AUTOMATIC, "2"));
+        assertPasses(Jobs.of(2, CollectivePrograms.Results.class, Long.toString(SEED)));
     }
 
     @Test
     void roundedSumsHaveTheSameBitsOnEveryRankAndInEveryRun() {
-        Jobs job = job(5, CollectivePrograms.Bits.class);
-
+        Jobs job = Jobs.of(5, CollectivePrograms.Bits.class, "" + SEED).options("--fresh", HEAP, SERIAL_GC, NO_C2);
         assertThat(output(job)).startsWith("digests").isEqualTo(output(job));
     }
 
-    @ParameterizedTest
-    @ValueSource(ints = {2, 5})
-    void mistakesFailOnEveryRankAndLeaveTheCommunicatorWorking(int ranks) {
-        assertPasses(job(ranks, CollectiveMistakes.class));
+    @OnTwoRanks
+    void mistakesOfTwoRanksFailOnBothAndLeaveTheCommunicatorWorking(Comm world) {
+        CollectiveMistakes.check(world, SEED + 2);
     }
 
-    @Test
-    void callsThatFailInTheMiddleEndCleanly() {
-        assertPasses(job(2, CollectiveFailures.class));
+    @OnEightRanks
+    void mistakesOfFiveRanksDoToo(Comm world) throws Throwable {
+        onParts(world, List.of(5), five -> CollectiveMistakes.check(five, SEED + 5));
     }
 
-    @ParameterizedTest
-    @ValueSource(ints = {2, 5})
-    void manyRunAtOnceOnSeveralThreadsAndCommunicators(int ranks) {
-        assertPasses(job(ranks, CollectivePrograms.Concurrent.class));
+    @OnTwoRanks
+    void callsThatFailInTheMiddleEndCleanly(Comm world) throws Exception {
+        CollectiveFailures.check(world);
     }
 
-    @ParameterizedTest
-    @ValueSource(ints = {1, 3})
-    void objectsOfAnySizeArrive(int ranks) {
-        assertPasses(job(ranks, CollectivePrograms.ObjectCalls.class));
+    @OnTwoRanks
+    void manyRunAtOnceOnSeveralThreadsAndCommunicatorsOfTwoRanks(Comm world) throws Exception {
+        CollectivePrograms.Concurrent.check(world, new SplittableRandom(SEED + 2));
+    }
+
+    @OnEightRanks
+    void manyRunAtOnceOnFiveRanksToo(Comm world) throws Throwable {
+        onParts(world, List.of(5), five -> CollectivePrograms.Concurrent.check(five, new SplittableRandom(SEED + 5)));
+    }
+
+    @OnEightRanks
+    void objectsOfAnySizeArrive(Comm world) throws Throwable {
+        onParts(world, List.of(1, 3), CollectivePrograms.ObjectCalls::check);
     }
 
     /// Where the system lets users mount, the job also gets a `/dev/shm` of its own that holds no more.
     @Test
-    void sixtyFourRanksFitIn64MiBOfSharedMemory() throws IOException {
+    void sixtyFourRanksFitIn64MiBOfSharedMemoryAndTheirHeapsFitTheHost() throws IOException {
         List<String> confined =
                 List.of("unshare", "-Urm", "sh", "-c", "mount -t tmpfs -o size=64m tmpfs /dev/shm && \"$@\"", "sh");
         // Through env, so that a missing unshare is a status too.
         boolean mayMount = command(List.of("env"), confined).run().status() == 0;
         Class<?> main = CollectivePrograms.Crowd.class;
-        List<String> run = new ArrayList<>(List.of(Jobs.SCRIPT.toString(), "run", "--fresh", "-n", "64", "-Xmx64m"));
-        run.addAll(List.of("-XX:TieredStopAtLevel=1", "-cp", Jobs.classPathOf(main), main.getName(), "" + SEED));
+        List<String> run = new ArrayList<>(List.of(Jobs.SCRIPT.toString(), "run", "--fresh", "-n", "64", "-Xmn8m"));
+        run.addAll(List.of("-Xms16m", SERIAL_GC, NO_C2, "-cp", Jobs.classPathOf(main), main.getName(), "" + SEED));
 
         long before = mayMount ? 0 : CollectivePrograms.Crowd.sharedMemoryInUse();
-        String during = output(command(mayMount ? confined : List.of(), run).timeout(Duration.ofMinutes(4)));
-
-        assertThat(Long.parseLong(during) - before).isLessThanOrEqualTo(64L << 20);
+        String output = output(command(mayMount ? confined : List.of(), run).timeout(Duration.ofMinutes(4)));
+        List<String> lines = new ArrayList<>(output.lines().toList());
+        for (int rank = 0; rank < 64; rank++)
+            assertThat(lines.remove("rank " + rank + " of 64")).as(output).isTrue();
+        String[] sharedAndHeaps = lines.getFirst().split(" ", -1);
+        assertThat(Long.parseLong(sharedAndHeaps[0]) - before).isLessThanOrEqualTo(64L << 20);
+        long memory = ((OperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean()).getTotalMemorySize();
+        assertThat(Long.parseLong(sharedAndHeaps[1])).isBetween(memory / 2, memory);
     }
 
     private static Jobs command(List<String> prefix, List<String> words) {
         return Jobs.command(Stream.concat(prefix.stream(), words.stream()).toArray(String[]::new));
-    }
-
-    private static Jobs job(int ranks, Class<?> main, String... arguments) {
-        Stream<String> seed = Stream.of(Long.toString(SEED + ranks));
-        Jobs job =
-                Jobs.of(ranks, main, Stream.concat(seed, Stream.of(arguments)).toArray(String[]::new));
-        // These short jobs would spend most of their time in the optimising compiler.
-        return job.options("--fresh", "-Xmx256m", "-XX:TieredStopAtLevel=1");
     }
 
     static void assertPasses(Jobs job) {

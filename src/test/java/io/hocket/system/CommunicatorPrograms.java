@@ -26,7 +26,7 @@ import java.util.stream.Stream;
 final class CommunicatorPrograms {
     private CommunicatorPrograms() {}
 
-    /// Makes, uses and closes every kind of communicator, on six ranks. Takes a seed.
+    /// Makes, uses and closes every kind of communicator, on six ranks.
     static final class Kinds {
         private final Comm world;
         private final int rank;
@@ -38,19 +38,16 @@ final class CommunicatorPrograms {
             this.seed = seed;
         }
 
-        static void main(String[] args) {
-            Hocket.run(world -> {
-                Kinds kinds = new Kinds(world, Long.parseLong(args[0]));
-                kinds.duplicate();
-                kinds.split();
-                kinds.create();
-                kinds.grid();
-                kinds.manyOpenAndClosedInDifferentOrders();
-                kinds.closeLetsStartedCallsFinish();
-                kinds.closeDropsMessages();
-                kinds.useAfterClose();
-                if (world.rank() == 0) System.out.println("passed");
-            });
+        static void check(Comm world, long seed) {
+            Kinds kinds = new Kinds(world, seed);
+            kinds.duplicate();
+            kinds.split();
+            kinds.create();
+            kinds.grid();
+            kinds.manyOpenAndClosedInDifferentOrders();
+            kinds.closeLetsStartedCallsFinish();
+            kinds.closeDropsMessages();
+            kinds.useAfterClose();
         }
 
         private void duplicate() {

@@ -2,22 +2,28 @@ package io.hocket.system;
 
 import static io.hocket.system.CollectivesTest.assertPasses;
 
+import io.hocket.Comm;
 import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
 class CommunicatorsTest {
-    @Test
-    void everyKindIsMadeUsedAndClosed() {
-        long seed = Long.getLong("seed", System.nanoTime());
-        System.out.println("CommunicatorsTest: -Dseed=" + seed);
+    @CollectivesTest.OnEightRanks
+    void everyKindIsMadeUsedAndClosed(Comm world) throws Throwable {
+        CollectivesTest.onParts(world, List.of(6), six -> CommunicatorPrograms.Kinds.check(six, CollectivesTest.SEED));
+    }
 
-        assertPasses(Jobs.of(6, CommunicatorPrograms.Kinds.class, Long.toString(seed))
-                .options("--fresh", "-Xmx256m"));
+    /// Ranks get the seed only if it has been chosen before the test begins.
+    @BeforeAll
+    static void chooseSeed() {
+        var _ = CollectivesTest.SEED;
     }
 
     @Test
     void aHundredThousandRoundsOfCreateAndCloseLeakNothing() {
-        assertPasses(
-                Jobs.of(2, CommunicatorPrograms.Churn.class).options("-Xmx128m").timeout(Duration.ofMinutes(3)));
+        assertPasses(Jobs.of(2, CommunicatorPrograms.Churn.class)
+                .options("-Xmx128m", CollectivesTest.NO_C2)
+                .timeout(Duration.ofMinutes(3)));
     }
 }

@@ -14,6 +14,7 @@ import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
 /// Runs each example as its documentation says, and compares what it prints with a serial computation.
+@Overlaps
 class ExamplesTest {
     private static JobResult launch(String example, int ranks, String... arguments) {
         List<String> command = new ArrayList<>(List.of("run", "-n", "" + ranks, "examples/" + example + ".java"));

@@ -61,6 +61,10 @@ public abstract class MessageChecks {
         return new String[] {"--fresh"};
     }
 
+    protected Jobs adjust(Jobs job) {
+        return job;
+    }
+
     protected boolean expectsErrorOutput() {
         return false;
     }
@@ -86,7 +90,7 @@ public abstract class MessageChecks {
         long seed = Long.getLong("seed", System.nanoTime());
         List<String> arguments = new ArrayList<>(List.of(getClass().getName()));
         arguments.addAll(names);
-        JobResult result = Jobs.of(ranks, MessageRank.class, arguments.toArray(String[]::new))
+        JobResult result = adjust(Jobs.of(ranks, MessageRank.class, arguments.toArray(String[]::new)))
                 .options(launchOptions())
                 .options("-Xmx512m", "-Dseed=" + seed, "-Dfolder=" + Files.createTempDirectory(folder, "job"))
                 .options("-DhangSeconds=" + Long.getLong("hangSeconds", 120))

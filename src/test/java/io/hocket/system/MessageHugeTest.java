@@ -17,6 +17,12 @@ class MessageHugeTest extends MessageChecks {
         super(2, "-DmemoryCapMiB=4096");
     }
 
+    /// With small pages, most of the time goes on page faults.
+    @Override
+    protected Jobs adjust(Jobs job) {
+        return job.env("GLIBC_TUNABLES", "glibc.malloc.hugetlb=1");
+    }
+
     @Check
     void threeGibibytesArrive(Comm world) {
         try (Arena arena = Arena.ofConfined()) {

@@ -8,6 +8,7 @@ import java.time.Duration;
 import java.util.List;
 
 /// A waiting rank sleeps.
+@Overlaps
 class MessageIdleTest extends MessageChecks {
     MessageIdleTest() {
         super(5);

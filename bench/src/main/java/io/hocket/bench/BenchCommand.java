@@ -58,6 +58,11 @@ public final class BenchCommand implements Callable<Integer> {
     private boolean fresh;
 
     @Option(
+            names = "--brief",
+            description = "Only see that the cases work, with hardly any warm-up. Hocket's times then mean nothing.")
+    private boolean brief;
+
+    @Option(
             names = "--start",
             arity = "0..1",
             fallbackValue = "10000",
@@ -135,9 +140,9 @@ public final class BenchCommand implements Callable<Integer> {
         List<String> command = new ArrayList<>(List.of("run", "-n", Integer.toString(ranks)));
         if (fresh) command.add("--fresh");
         command.addAll(List.of("-cp", classPath(), BenchRank.class.getName()));
-        command.addAll(BenchRank.arguments(memory, touch, percentiles, trials));
+        command.addAll(BenchRank.arguments(memory, touch, percentiles, brief, trials));
         try (PrivateDaemon daemon = new PrivateDaemon(hocket())) {
-            if (!fresh) {
+            if (!fresh && !brief) {
                 report("hocket: warming workers");
                 daemon.warm(ranks);
             }
@@ -146,13 +151,17 @@ public final class BenchCommand implements Callable<Integer> {
     }
 
     private int timeStartUp(int count) throws IOException, InterruptedException {
-        if (count < 1 || !cases.isEmpty() || hasOptionOtherThan("--start", "--peer", "--no-peer")) {
+        if (count < 1 || !cases.isEmpty() || hasOptionOtherThan("--start", "--brief", "--peer", "--no-peer")) {
             throw new ParameterException(
                     spec.commandLine(),
-                    "--start takes a number of spawns from 1, and no case or option but --peer or --no-peer");
+                    "--start takes a number of spawns from 1, and no case or option but --brief, --peer or --no-peer");
         }
         List<Timing> own;
         try (PrivateDaemon daemon = new PrivateDaemon(hocket())) {
+            if (!brief) {
+                report("hocket: warming workers");
+                daemon.warm(StartUp.HELLO_RANKS);
+            }
             own = new StartUp(daemon, count, this::report).measure();
         }
         List<Timing> peers = new ArrayList<>();

@@ -13,31 +13,35 @@ public final class BenchRank {
 
     private BenchRank() {}
 
-    static List<String> arguments(String memory, boolean touch, boolean percentiles, List<Trial> trials) {
-        List<String> arguments = new ArrayList<>(List.of(memory, String.valueOf(touch), String.valueOf(percentiles)));
+    static List<String> arguments(
+            String memory, boolean touch, boolean percentiles, boolean brief, List<Trial> trials) {
+        List<String> arguments = new ArrayList<>(
+                List.of(memory, String.valueOf(touch), String.valueOf(percentiles), String.valueOf(brief)));
         trials.forEach(trial -> arguments.add(trial.toString()));
         return arguments;
     }
 
-    /// Takes the kind of memory, whether to touch the data, whether to take percentiles, and then the trials.
+    /// Takes the kind of memory, whether to touch the data, whether to take percentiles, whether to be brief,
+    /// and then the trials.
     public static void main(String[] args) {
         Memory memory = Memory.named(args[0]);
         boolean touch = Boolean.parseBoolean(args[1]);
         boolean percentiles = Boolean.parseBoolean(args[2]);
         Hocket.run(world -> {
-            if (touch) compileTouchLoops(world, memory);
-            for (Trial trial : Trial.parse(List.of(args).subList(3, args.length), world.size())) {
-                String row = measure(world, trial, memory, touch, percentiles);
+            Rounds rounds = new Rounds(world, Boolean.parseBoolean(args[3]));
+            if (touch) compileTouchLoops(world, rounds, memory);
+            for (Trial trial : Trial.parse(List.of(args).subList(4, args.length), world.size())) {
+                String row = measure(world, rounds, trial, memory, touch, percentiles);
                 if (world.rank() == 0) System.out.println(row);
             }
         });
     }
 
     /// The JIT unrolls a loop by the lengths that it has seen. Were 8 bytes the first, all sizes would run scalar.
-    private static void compileTouchLoops(Comm world, Memory memory) {
+    private static void compileTouchLoops(Comm world, Rounds rounds, Memory memory) {
         for (Type type : List.of(Type.BYTE, Type.DOUBLE)) {
             Buffer buffer = memory.allocate(world, type, TRAINING_BYTES);
-            new Rounds(world).warmUp(steps -> {
+            rounds.warmUp(steps -> {
                 for (long word = 0; word < steps; word++) {
                     buffer.fill(0, TRAINING_BYTES, word);
                     if (!buffer.holds(0, TRAINING_BYTES, word)) throw new IllegalStateException("a fill was lost");
@@ -47,10 +51,10 @@ public final class BenchRank {
         }
     }
 
-    private static String measure(Comm world, Trial trial, Memory memory, boolean touch, boolean percentiles) {
+    private static String measure(
+            Comm world, Rounds rounds, Trial trial, Memory memory, boolean touch, boolean percentiles) {
         try (Fixture fixture = Fixture.allocate(world, trial, memory)) {
             Workload workload = trial.kind().workload(fixture);
-            Rounds rounds = new Rounds(world);
             String row;
             if (percentiles) {
                 row = new Latencies(workload, touch).measure(rounds, trial.bytes());

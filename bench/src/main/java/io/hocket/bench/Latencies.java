@@ -7,7 +7,7 @@ import org.HdrHistogram.Histogram;
 /// The distribution of single round trips. Each sample includes one reading of the clock.
 final class Latencies {
     private static final List<String> PERCENTILES = List.of("50", "90", "99", "99.9", "99.99", "100");
-    private static final double SAMPLING_NANOS = 2e9;
+    private static final long SAMPLING_NANOS = 2_000_000_000;
     /// Fewer would have no 99.99th percentile.
     private static final long MIN_SAMPLES = 10_000;
 
@@ -25,7 +25,8 @@ final class Latencies {
     /// Returns a row for [#table]: the size, the number of samples and each percentile of a round trip.
     String measure(Rounds rounds, int bytes) {
         rounds.warmUp(this::sample);
-        long samples = Math.max(MIN_SAMPLES, (long) (SAMPLING_NANOS / rounds.medianNanosPerStep(this::sample)));
+        long samples = Math.max(
+                MIN_SAMPLES, (long) (rounds.shortened(SAMPLING_NANOS) / rounds.medianNanosPerStep(this::sample)));
         histogram.reset();
         for (long taken = 0; taken < samples; taken += BATCH) sample(BATCH);
         StringBuilder row = new StringBuilder(bytes + "\t" + histogram.getTotalCount());

@@ -19,11 +19,20 @@ final class Rounds {
     private static final long MAX_WARM_UP_NANOS = 5_000_000_000L;
     private static final int LOOKS_AT_COMPILER_PER_QUIET = 8;
 
+    /// A brief run takes this many times less time over everything.
+    private static final int BREVITY = 50;
+
     private final Comm world;
+    private final int haste;
     private final CompilationMXBean compiler = ManagementFactory.getCompilationMXBean();
 
-    Rounds(Comm world) {
+    Rounds(Comm world, boolean brief) {
+        this.haste = brief ? BREVITY : 1;
         this.world = world;
+    }
+
+    long shortened(long nanos) {
+        return nanos / haste;
     }
 
     /// Runs the loop until no rank's JIT compiler has finished anything for a while.
@@ -31,8 +40,8 @@ final class Rounds {
         long total = 0;
         long quiet = 0;
         long compilerMillis = -1;
-        while (quiet < QUIET_NANOS && total < MAX_WARM_UP_NANOS) {
-            long nanos = runInShortCalls(loop, QUIET_NANOS / LOOKS_AT_COMPILER_PER_QUIET);
+        while (quiet < shortened(QUIET_NANOS) && total < shortened(MAX_WARM_UP_NANOS)) {
+            long nanos = runInShortCalls(loop, shortened(QUIET_NANOS) / LOOKS_AT_COMPILER_PER_QUIET);
             long millis = world.allReduce(compiler == null ? 0 : compiler.getTotalCompilationTime(), Op.SUM);
             quiet = millis == compilerMillis ? quiet + nanos : 0;
             total += nanos;
@@ -53,7 +62,7 @@ final class Rounds {
     double medianNanosPerStep(LongConsumer loop) {
         long steps = 1;
         slowestNanos(loop, steps);
-        while (slowestNanos(loop, steps) < ROUND_NANOS) steps *= 2;
+        while (slowestNanos(loop, steps) < shortened(ROUND_NANOS)) steps *= 2;
         long[] rounds = new long[ROUNDS];
         for (int i = 0; i < ROUNDS; i++) rounds[i] = slowestNanos(loop, steps);
         Arrays.sort(rounds);

@@ -30,8 +30,6 @@ final class StartUp {
     }
 
     List<Timing> measure() throws IOException, InterruptedException {
-        progress.accept("hocket: warming workers");
-        daemon.warm(HELLO_RANKS);
         add("hello_warm", HELLO_RANKS, medianCommandNanos(List.of()));
         firstMessages();
         daemon.succeed(

@@ -13,6 +13,7 @@ import io.hocket.spawnd.client.Installation;
 import io.hocket.spawnd.client.Note;
 import io.hocket.system.JobResult;
 import io.hocket.system.Jobs;
+import io.hocket.system.Overlaps;
 import io.hocket.system.RunningJob;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -27,6 +28,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
 /// How daemons start and end, and what they accept.
+@Overlaps
 class DaemonLifeTest {
     /// One idle worker has no partner to warm up with, which spares the CPU.
     private final PrivateDaemon daemon = new PrivateDaemon().set("IDLE_WORKERS", 1);

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.hocket.spawnd.Folders;
 import io.hocket.system.JobResult;
 import io.hocket.system.Jobs;
+import io.hocket.system.Overlaps;
 import io.hocket.system.RunningJob;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -26,6 +27,7 @@ import org.junit.jupiter.api.TestMethodOrder;
 
 /// One daemon with two warmed-up workers. The tests that replace those come last, since warming up takes seconds.
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+@Overlaps
 class PoolTest {
     private static final int NEEDS_WARMED_WORKERS = 1;
     private static final PrivateDaemon DAEMON =

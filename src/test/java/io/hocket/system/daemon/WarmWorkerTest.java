@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hocket.system.JobResult;
 import io.hocket.system.Jobs;
+import io.hocket.system.Overlaps;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -22,6 +23,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /// A job cannot tell that its worker is warm: what an earlier job changed is put back, or the worker is retired.
+@Overlaps
 class WarmWorkerTest {
     /// With room for one idle worker, a job gets the last one's if that is still there, and no CPU goes on warming up.
     private static final PrivateDaemon DAEMON = new PrivateDaemon().set("IDLE_WORKERS", 1);

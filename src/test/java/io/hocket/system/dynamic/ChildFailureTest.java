@@ -16,11 +16,13 @@ import io.hocket.Subworld;
 import io.hocket.Type;
 import io.hocket.system.JobResult;
 import io.hocket.system.Jobs;
+import io.hocket.system.Overlaps;
 import io.hocket.system.RunningJob;
 import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Test;
 
 /// A child's failure is an exception in every parent, which can then spawn again.
+@Overlaps
 class ChildFailureTest extends DynamicChecks {
     @Override
     protected boolean expectsErrorOutput() {

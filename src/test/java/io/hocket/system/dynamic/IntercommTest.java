@@ -12,6 +12,7 @@ import io.hocket.SharedSpan;
 import io.hocket.Span;
 import io.hocket.Status;
 import io.hocket.Type;
+import io.hocket.system.Overlaps;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
@@ -22,6 +23,7 @@ import java.util.stream.LongStream;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 
 /// Messages, collectives, merge and disconnect between two parents and their children.
+@Overlaps
 class IntercommTest extends DynamicChecks {
     /// Has the parents and three children play the same role.
     private static void onBothSides(Comm world, Child.Role role) throws Exception {

@@ -11,6 +11,7 @@ import io.hocket.Port;
 import io.hocket.PortName;
 import io.hocket.Span;
 import io.hocket.system.Jobs;
+import io.hocket.system.Overlaps;
 import io.hocket.system.RunningJob;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -23,6 +24,7 @@ import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.Test;
 
 /// Ports, published names, and joining over a socket.
+@Overlaps
 class PortsTest extends DynamicChecks {
     private static final Duration BRIEFLY = Duration.ofMillis(50);
 

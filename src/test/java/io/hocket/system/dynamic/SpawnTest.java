@@ -9,6 +9,7 @@ import io.hocket.Launch;
 import io.hocket.Op;
 import io.hocket.system.JobResult;
 import io.hocket.system.Jobs;
+import io.hocket.system.Overlaps;
 import io.hocket.system.RunningJob;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -19,6 +20,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /// What a spawned job is given, and who may spawn.
+@Overlaps
 class SpawnTest extends DynamicChecks {
     @Check
     void eachParentSpawnsAloneAndBothTogether(Comm world) {

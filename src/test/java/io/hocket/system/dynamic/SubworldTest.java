@@ -7,11 +7,13 @@ import io.hocket.Intercomm;
 import io.hocket.Launch;
 import io.hocket.Op;
 import io.hocket.Subworld;
+import io.hocket.system.Overlaps;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 
 /// Reserved workers that run job after job.
+@Overlaps
 class SubworldTest extends DynamicChecks {
     private static final AtomicInteger JOBS_SEEN = new AtomicInteger();
     private static final Launch ECHO = Child.of(2, DynamicChecks::echo);

@@ -4,11 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hocket.core.Configurable;
 import io.hocket.system.Jobs;
+import io.hocket.system.Overlaps;
 import io.hocket.system.RunningJob;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
+@Overlaps
 class CommandsTest {
     private static String output(String... arguments) {
         return Jobs.hocket(arguments).run().assertSuccess().stdout();

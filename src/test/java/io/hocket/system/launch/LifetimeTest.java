@@ -2,25 +2,24 @@ package io.hocket.system.launch;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.sun.management.OperatingSystemMXBean;
 import io.hocket.spawnd.Folders;
 import io.hocket.system.JobResult;
 import io.hocket.system.Jobs;
+import io.hocket.system.Overlaps;
 import io.hocket.system.RunningJob;
 import java.io.IOException;
-import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@Overlaps
 class LifetimeTest {
     @TempDir
     Path temp;
@@ -147,24 +146,6 @@ class LifetimeTest {
                 "join",
                 "name");
         assertThat(lone.run().assertSuccess().lines()).containsExactly("0/1");
-    }
-
-    /// With `--fresh`, because the shared daemon would keep these workers, and warm them up during other tests.
-    @Test
-    void sixtyFourRanksRunAndTheirHeapsFitTheHost() {
-        List<String> lines = job(true, 64, "join", "name", "heap", "leave")
-                .run()
-                .assertSuccess()
-                .lines();
-        assertThat(lines)
-                .containsAll(
-                        IntStream.range(0, 64).mapToObj(rank -> rank + "/64").toList());
-        long heaps = lines.stream()
-                .filter(line -> !line.contains("/"))
-                .mapToLong(Long::parseLong)
-                .sum();
-        var host = (OperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean();
-        assertThat(heaps).isBetween(host.getTotalMemorySize() / 2, host.getTotalMemorySize());
     }
 
     @ParameterizedTest

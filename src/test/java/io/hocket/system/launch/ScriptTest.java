@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hocket.system.JobResult;
 import io.hocket.system.Jobs;
+import io.hocket.system.Overlaps;
 import io.hocket.system.RunningJob;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -17,6 +18,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /// Runs a copy of the scripts against a stand-in JDK and Maven, to see what they start and when.
+@Overlaps
 class ScriptTest {
     private static final String MAVEN = """
             #!/bin/sh

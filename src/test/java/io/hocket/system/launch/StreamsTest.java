@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hocket.system.JobResult;
 import io.hocket.system.Jobs;
+import io.hocket.system.Overlaps;
 import io.hocket.system.RunningJob;
 import java.io.IOException;
 import java.io.PrintStream;
@@ -17,6 +18,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@Overlaps
 class StreamsTest {
     @TempDir
     Path folder;
