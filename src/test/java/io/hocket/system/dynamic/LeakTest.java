@@ -21,14 +21,14 @@ import org.junit.jupiter.api.Test;
 
 /// Many spawns in a row leave the parent, the daemon and the workers as they were. `-Dspawns=N` sets how many.
 class LeakTest {
-    /// The optimising compiler would take more time than the spawns.
-    private static final String NO_C2 = "-XX:TieredStopAtLevel=1";
+    /// In a short run, the optimising compiler would take more time than the spawns.
+    private static final String COMPILERS = "-XX:TieredStopAtLevel=" + (Integer.getInteger("spawns") == null ? 1 : 4);
 
     @Test
     void spawnsLeaveNothingBehind() {
         int spawns = Integer.getInteger("spawns", 600);
         JobResult result = Jobs.of(1, Spawns.class, "" + spawns)
-                .options(Footprint.JVM_OPTION, NO_C2)
+                .options(Footprint.JVM_OPTION, COMPILERS, "-Dcompilers=" + COMPILERS)
                 .timeout(Duration.ofSeconds(90 + spawns / 10))
                 .run();
         System.out.print(result.stdout());
@@ -63,7 +63,8 @@ class LeakTest {
 
         /// Returns the process ids of the workers.
         private static Set<Long> spawn(Comm world, int count) {
-            Launch launch = Launch.of(Meets.class).ranks(2).jvmOptions(Footprint.JVM_OPTION, NO_C2);
+            Launch launch =
+                    Launch.of(Meets.class).ranks(2).jvmOptions(Footprint.JVM_OPTION, System.getProperty("compilers"));
             Set<Long> workers = new HashSet<>();
             long start = System.nanoTime();
             for (int i = 0; i < count; i++) {
