@@ -21,13 +21,16 @@ public final class ControlClient implements AutoCloseable {
 
     private final DriverFolder folder;
     private final int endpoint;
+    private final Runnable summon;
     private final LongConsumer onConnected;
     private @Nullable Streams streams;
     private boolean inUse;
 
     /// @param endpoint a number that no other client of the driver has
+    /// @param summon has the driver started or woken, before each job first uses it
     /// @param onConnected takes the id by which [ControlDriver#closeClient] knows this
-    public ControlClient(Path folder, int endpoint, LongConsumer onConnected) {
+    public ControlClient(Path folder, int endpoint, Runnable summon, LongConsumer onConnected) {
+        this.summon = summon;
         this.folder = new DriverFolder(folder);
         this.endpoint = endpoint;
         this.onConnected = onConnected;
@@ -35,6 +38,7 @@ public final class ControlClient implements AutoCloseable {
 
     /// Gives the streams to a job, once the driver has appeared. Needs the lock.
     Streams lend() {
+        summon.run();
         if (streams == null) {
             JvmFlags.requireForAeron();
             awaitDriver();

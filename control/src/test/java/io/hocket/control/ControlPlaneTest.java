@@ -198,7 +198,7 @@ class ControlPlaneTest {
         public static void main(String[] args) {
             int size = Integer.parseInt(args[0]);
             Seat seat = new Seat(
-                    new ControlClient(Path.of(args[1]), 0, _ -> {}),
+                    new ControlClient(Path.of(args[1]), 0, () -> {}, _ -> {}),
                     IntStream.range(0, size).boxed().toList());
             try (ControlPlane plane = ControlPlane.connect(seat, new ProcessName(1, 0), _ -> false)) {
                 Modex modex = plane.newModex();

@@ -56,7 +56,7 @@ final class Ranks implements BeforeAllCallback, AfterAllCallback {
     /// Returns the seat of a new process. Each job has its own range of endpoints.
     Seat seat(Path driverFolder, long job, int rank, int size) {
         int first = firstEndpoints.computeIfAbsent(job, _ -> endpointsUsed.getAndAdd(size));
-        ControlClient client = new ControlClient(driverFolder, first + rank, _ -> {});
+        ControlClient client = new ControlClient(driverFolder, first + rank, () -> {}, _ -> {});
         clients.add(client);
         return new Seat(client, IntStream.range(first, first + size).boxed().toList());
     }

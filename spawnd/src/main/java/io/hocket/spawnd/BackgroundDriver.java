@@ -6,7 +6,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 
-/// A control driver that starts while the ranks' JVMs do. A rank that is ready first waits for it.
+/// A control driver that starts when a rank first asks for it. The rank waits for it to appear.
 final class BackgroundDriver implements AutoCloseable {
     private final Path folder;
     private final Consumer<Throwable> onFailure;
@@ -19,8 +19,9 @@ final class BackgroundDriver implements AutoCloseable {
         this.onFailure = onFailure;
     }
 
-    /// Does nothing after the first call.
-    synchronized void start() {
+    /// Starts the driver, or cuts its sleep short.
+    synchronized void summon() {
+        driver.getNow(Optional.empty()).ifPresent(ControlDriver::expectWork);
         if (started) return;
         started = true;
         driver = CompletableFuture.supplyAsync(
@@ -39,10 +40,6 @@ final class BackgroundDriver implements AutoCloseable {
 
     void closeClient(long clientId) {
         driver.join().ifPresent(running -> running.closeClient(clientId));
-    }
-
-    void expectWork() {
-        driver.getNow(Optional.empty()).ifPresent(ControlDriver::expectWork);
     }
 
     void rest() {

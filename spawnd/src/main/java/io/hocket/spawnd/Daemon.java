@@ -36,7 +36,7 @@ final class Daemon implements AutoCloseable {
     final Pool pool;
     final Log log;
     final Trainer trainer = new Trainer(this);
-    final BackgroundDriver driver;
+    private final BackgroundDriver driver;
     final Guests guests;
     private final boolean shared;
     private final DaemonFolder folder;
@@ -69,14 +69,14 @@ final class Daemon implements AutoCloseable {
             pool = new Pool(
                     command,
                     log,
-                    driver::closeClient,
+                    driver,
                     maxWorkers,
                     shared ? Daemons.IDLE_WORKERS.get().intValue() : 0);
         } catch (IOException | RuntimeException e) {
             folder.close();
             throw e;
         }
-        if (shared) driver.start();
+
         listener.start(THREADS, this::serve);
         THREADS.execute(folder::sweepStaleSiblings);
     }
@@ -148,15 +148,12 @@ final class Daemon implements AutoCloseable {
             for (int i = 0; i < counts.length; i++) {
                 if (counts[i] == 0) continue;
                 workers.addAll(pool.acquire(JvmKind.of(programs.get(i), tasks.size(), shared), counts[i]));
-                // Only the Hocket ranks of a job on one host use the driver.
-                if (tasks.size() == share.job().size()
-                        && !programs.get(i).tasks().isCommand()) driver.start();
             }
         } catch (Pool.Full | IOException e) {
             workers.forEach(pool::giveBack);
             throw e;
         }
-        driver.expectWork();
+
         return new LocalRanks(this, share, workers, terminal, false);
     }
 
@@ -195,7 +192,7 @@ final class Daemon implements AutoCloseable {
         return outcome;
     }
 
-    /// The lock orders this with a job's start, which wakes the driver.
+    /// The lock orders this with a job's start, after which its ranks may wake the driver.
     synchronized void restIfNoJobRuns() {
         if (jobs.isEmpty()) driver.rest();
     }

@@ -14,7 +14,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
-import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /// A daemon's workers: hands them to jobs, keeps the idle ones within a bound, and replaces those that retire.
@@ -63,7 +62,7 @@ final class Pool {
 
     private final WorkerCommand command;
     private final Log log;
-    private final LongConsumer closeControlClient;
+    final BackgroundDriver driver;
     private int maxWorkers;
     private final int maxIdle;
     private final Map<Integer, Entry> entries = new LinkedHashMap<>();
@@ -72,10 +71,10 @@ final class Pool {
     private long uses;
     private boolean closed;
 
-    Pool(WorkerCommand command, Log log, LongConsumer closeControlClient, int maxWorkers, int maxIdle) {
+    Pool(WorkerCommand command, Log log, BackgroundDriver driver, int maxWorkers, int maxIdle) {
         this.command = command;
         this.log = log;
-        this.closeControlClient = closeControlClient;
+        this.driver = driver;
         this.maxWorkers = maxWorkers;
         this.maxIdle = maxIdle;
     }
@@ -219,7 +218,7 @@ final class Pool {
             notifyAll();
             if (closed) return;
         }
-        if (controlClient >= 0) closeControlClient.accept(controlClient);
+        if (controlClient >= 0) driver.closeClient(controlClient);
         if (replace) startSpare(worker.kind);
     }
 

@@ -98,7 +98,7 @@ final class Trainer {
                 Thread.sleep(POLL);
                 return;
             }
-            daemon.driver.expectWork();
+
             String round = Integer.toString(
                     Math.min(daemon.pool.warmUps(pair.getFirst()), daemon.pool.warmUps(pair.getLast())));
             Program program = new Program(

@@ -198,6 +198,7 @@ final class Worker {
         log.trace(this, "->", note);
         switch (note.kind()) {
             case NEXT -> onNext();
+            case CONTROL_WANTED -> pool.driver.summon();
             case DONE -> {
                 Tenant finished = finishRank();
                 pool.onTidying(this);

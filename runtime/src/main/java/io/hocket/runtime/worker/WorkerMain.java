@@ -31,7 +31,11 @@ public final class WorkerMain {
         id = Integer.parseInt(arguments[3]);
         hocketClassPath = Installation.currentClassPath();
         daemon = Connection.to(socket);
-        control = new ControlClient(Path.of(arguments[2]), id, this::reportControlClient);
+        control = new ControlClient(
+                Path.of(arguments[2]),
+                id,
+                () -> daemon.trySend(Note.of(Note.Kind.CONTROL_WANTED, id)),
+                this::reportControlClient);
         DaemonWatch.start(Integer.parseInt(arguments[1]), control);
     }
 

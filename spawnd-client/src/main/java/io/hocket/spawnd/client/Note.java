@@ -46,6 +46,8 @@ public final class Note {
         CARDS,
         /// From a rank, its part of a round of wire-up. To it, once all have sent theirs, the list of the parts.
         EXCHANGE,
+        /// The rank is about to use the control driver.
+        CONTROL_WANTED,
         /// The body is the id of the worker's client of the control driver.
         CONTROL_CLIENT,
         /// The rank has ended as if with status 0, and its worker needs a moment before its `NEXT`.
