@@ -1,10 +1,12 @@
 package io.hocket.jmh;
 
+import io.hocket.Comm;
 import io.hocket.Hocket;
 import io.hocket.HocketException;
 import io.hocket.Intercomm;
 import java.lang.invoke.MethodHandle;
 import java.lang.reflect.Method;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -13,8 +15,8 @@ import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 import org.openjdk.jmh.annotations.Benchmark;
 
-/// The program of a benchmark's peers. Its arguments are the benchmark's full name, and `NAME=VALUE` for each
-/// parameter.
+/// The program of a benchmark's peers. Its arguments are the file of [PeerFailures], the benchmark's full name, and
+/// `NAME=VALUE` for each parameter.
 ///
 /// A peer never knows how many operations JMH will ask for, and is sent nothing to say so. Between iterations it just
 /// waits in its next call, and at the end that call fails because rank 0 has left.
@@ -29,24 +31,33 @@ final class PeerMain {
 
     public static void main(String[] arguments) {
         Map<String, String> parameters = new HashMap<>();
-        for (String argument : List.of(arguments).subList(1, arguments.length))
+        for (String argument : List.of(arguments).subList(2, arguments.length))
             parameters.put(argument.split("=", 2)[0], argument.split("=", 2)[1]);
         Hocket.run(peers -> {
             Intercomm harness = peers.parent().orElseThrow();
-            int dot = arguments[0].lastIndexOf('.');
-            Class<?> type = classNamed(arguments[0].substring(0, dot));
-            States states = new States(new Ranks(harness.merge()), parameters);
-            Map<String, Method> benchmarks = benchmarksOf(type);
-            Method benchmark = benchmarks.get(arguments[0].substring(dot + 1));
-            if (benchmark == null) throw new HocketException(arguments[0] + " is a @Group, and peers have one thread");
-            MethodHandle operation = states.operation(type, benchmark, serverOf(type, benchmark, benchmarks.keySet()));
+            Comm world = harness.merge();
             try {
-                repeat(operation, harness);
-            } catch (HocketException e) {
-                if (!awaitStop(harness)) throw e;
+                runTrial(arguments[1], new States(new Ranks(world), parameters), harness);
+            } catch (Throwable thrown) {
+                PeerFailures.record(Path.of(arguments[0]), world, thrown);
+                throw thrown;
             }
-            states.tearDown();
         });
+    }
+
+    private static void runTrial(String fullName, States states, Intercomm harness) throws Throwable {
+        int dot = fullName.lastIndexOf('.');
+        Class<?> type = classNamed(fullName.substring(0, dot));
+        Map<String, Method> benchmarks = benchmarksOf(type);
+        Method benchmark = benchmarks.get(fullName.substring(dot + 1));
+        if (benchmark == null) throw new HocketException(fullName + " is a @Group, and peers have one thread");
+        MethodHandle operation = states.operation(type, benchmark, serverOf(type, benchmark, benchmarks.keySet()));
+        try {
+            repeat(operation, harness);
+        } catch (HocketException e) {
+            if (!awaitStop(harness)) throw e;
+        }
+        states.tearDown();
     }
 
     /// JMH writes a nested class's name with a dot.

@@ -9,6 +9,7 @@ import io.hocket.Launch;
 import io.hocket.Span;
 import io.hocket.spawnd.client.InheritedOptions;
 import io.hocket.spawnd.client.JobSpec;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -41,6 +42,7 @@ public class Ranks {
     static final int STOP = 0;
 
     private Comm world;
+    private PeerFailures failures;
     private @Nullable Job job;
     private @Nullable Intercomm peers;
 
@@ -58,8 +60,9 @@ public class Ranks {
 
     /// For JMH.
     @Setup(Level.Trial)
-    public void start(BenchmarkParams trial) {
+    public void start(BenchmarkParams trial) throws IOException {
         int size = sizeOf(trial);
+        failures = new PeerFailures();
         Job joined = Hocket.join();
         try {
             if (size > 1) peers = joined.world().spawn(launchFor(trial).ranks(size - 1));
@@ -84,8 +87,8 @@ public class Ranks {
         return Integer.parseInt(size);
     }
 
-    private static Launch launchFor(BenchmarkParams trial) {
-        List<String> arguments = new ArrayList<>(List.of(trial.getBenchmark()));
+    private Launch launchFor(BenchmarkParams trial) {
+        List<String> arguments = new ArrayList<>(List.of(failures.file.toString(), trial.getBenchmark()));
         for (String key : trial.getParamsKeys()) arguments.add(key + "=" + trial.getParam(key));
         // Peers do not get JMH's file of compiler commands, without which such blackholes would consume nothing.
         String[] options = InheritedOptions.ofThisJvm().stream()
@@ -104,5 +107,6 @@ public class Ranks {
             job = null;
             peers = null;
         }
+        failures.check();
     }
 }
