@@ -121,6 +121,8 @@ record Failure(Throwable thrown, long nanos, boolean consequence, boolean late) 
             @SuppressWarnings("ReferenceEquality") // An equal string could be an expected value.
             protected @Nullable Object replaceObject(Object part) {
                 if (part == message) return prefix + message;
+                if (part instanceof NullPointerException e && e.getClass() == NullPointerException.class)
+                    return withMessage(e);
                 if (part instanceof ValueWrapper wrapper && !travels(wrapper.getValue()))
                     return ValueWrapper.create(wrapper.getStringRepresentation());
                 return part instanceof Serializable ? part : null;
@@ -131,6 +133,14 @@ record Failure(Throwable thrown, long nanos, boolean consequence, boolean late) 
             return new byte[0];
         }
         return bytes.size() > MAX_SERIAL_BYTES ? new byte[0] : bytes.toByteArray();
+    }
+
+    /// The JVM keeps its account of what was null in a transient field.
+    private static Throwable withMessage(NullPointerException original) {
+        Throwable copy = new NullPointerException(original.getMessage()).initCause(original.getCause());
+        copy.setStackTrace(original.getStackTrace());
+        for (Throwable suppressed : original.getSuppressed()) copy.addSuppressed(suppressed);
+        return copy;
     }
 
     private static boolean travels(@Nullable Object value) {

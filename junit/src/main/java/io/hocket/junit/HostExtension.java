@@ -7,10 +7,12 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.BeforeEachCallback;
+import org.junit.jupiter.api.extension.ExtensionConfigurationException;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.extension.InvocationInterceptor;
 import org.junit.jupiter.api.extension.ReflectiveInvocationContext;
 import org.junit.jupiter.api.function.Executable;
+import org.opentest4j.TestAbortedException;
 
 /// In the host, has ranks run a test's methods in place of this JVM. It does nothing in a rank.
 final class HostExtension implements BeforeEachCallback, InvocationInterceptor, AfterEachCallback {
@@ -57,15 +59,28 @@ final class HostExtension implements BeforeEachCallback, InvocationInterceptor, 
             Invocation<Void> call, ReflectiveInvocationContext<Method> method, ExtensionContext test) throws Throwable {
         HostedTest hosted = replace(call, test);
         if (hosted == null) return;
-        hosted.go(TempFolders.ofParameters(method));
+        int arguments = PlainArguments.of(method).hashCode();
+        hosted.go(arguments, TempFolders.ofParameters(method));
         hosted.awaitStep();
         List<Integer> sizes = Sizes.of(test);
+        if (sizes.size() == 1) return;
+
+        hosted.finish();
+        TestAbortedException abortOfAll = hosted.abort();
         for (int size : sizes.subList(1, sizes.size())) {
-            hosted.finish();
             hosted = start(test, size, TempFolders.ofFields(test, false)); // The first size has used the others.
-            hosted.go(Map.of());
+            hosted.go(arguments, Map.of());
+            hosted.finish();
+            if (hosted.abort() == null) abortOfAll = null;
         }
-        if (sizes.size() > 1) hosted.finish();
+        if (abortOfAll != null) throw abortOfAll;
+    }
+
+    @Override
+    public <T> T interceptTestFactoryMethod(
+            Invocation<T> call, ReflectiveInvocationContext<Method> method, ExtensionContext test) {
+        throw new ExtensionConfigurationException(
+                "a @TestFactory cannot be a @RanksTest. Use @ParameterizedTest with a @MethodSource");
     }
 
     /// Skips a call and returns what stands in for it, or in a rank, makes the call.

@@ -10,6 +10,7 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.extension.ExtensionContext;
+import org.opentest4j.TestAbortedException;
 
 /// The host's side of one test at one size.
 ///
@@ -21,13 +22,16 @@ final class HostedTest {
 
     private final Teams teams;
     private final Team team;
+    private final boolean oneOfSeveralSizes;
     private int steps;
     private boolean methodBegun;
     private boolean over;
     private @Nullable Throwable stacks;
+    private @Nullable TestAbortedException abort;
 
     /// Takes a team, which must be given back by [#finish].
     HostedTest(ExtensionContext test, int size, Map<String, String> folders) throws IOException, InterruptedException {
+        oneOfSeveralSizes = Sizes.of(test).size() > 1;
         teams = Teams.of(test);
         team = teams.take(test, size);
         team.beginTest(test, folders);
@@ -40,9 +44,18 @@ final class HostedTest {
     }
 
     /// Lets the ranks begin the test method.
-    synchronized void go(Map<String, String> folders) {
+    ///
+    /// @param arguments the hash code of its [PlainArguments]
+    synchronized void go(int arguments, Map<String, String> folders) {
+        if (over) return; // The team may be another test's by now.
         methodBegun = true;
-        team.sendToAll(new Message(Message.Kind.GO, new Fields.Writer().putTexts(Message.flatten(folders))));
+        team.sendToAll(new Message(
+                Message.Kind.GO, new Fields.Writer().putInt(arguments).putTexts(Message.flatten(folders))));
+    }
+
+    /// Returns the assumption that has failed at one of several sizes. It is not thrown, so that the others still run.
+    synchronized @Nullable TestAbortedException abort() {
+        return abort;
     }
 
     /// Waits for the rest of the test, and throws whatever has not been thrown yet. May be repeated.
@@ -78,7 +91,10 @@ final class HostedTest {
             giveUp();
             throw timeout;
         }
-        if (team.hasCrashed() || !team.failures().isEmpty()) throw Objects.requireNonNull(giveUp());
+        if (!team.hasCrashed() && team.failures().isEmpty()) return;
+        Throwable verdict = Objects.requireNonNull(giveUp());
+        if (oneOfSeveralSizes && verdict instanceof TestAbortedException assumption) abort = assumption;
+        else throw verdict;
     }
 
     private void serveRequests() {

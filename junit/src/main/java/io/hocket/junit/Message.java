@@ -27,7 +27,7 @@ record Message(Kind kind, byte[] body) {
 
         // From the host, at any time.
 
-        /// Lets the test method begin. Has the temporary folders of its parameters.
+        /// Lets the test method begin. Has its plain arguments' hash code, and its parameters' temporary folders.
         GO,
         /// The test has failed elsewhere, so its method must not begin.
         RELEASE,

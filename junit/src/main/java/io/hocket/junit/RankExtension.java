@@ -47,7 +47,12 @@ final class RankExtension
     public void interceptBeforeEachMethod(
             Invocation<Void> call, ReflectiveInvocationContext<Method> method, ExtensionContext context)
             throws Throwable {
-        interceptTestTemplateMethod(call, method, context);
+        run(call);
+    }
+
+    private static void run(Invocation<Void> call) throws Throwable {
+        if (RankMain.isRank()) test().runInterruptibly(call::proceed);
+        else call.proceed();
     }
 
     @Override
@@ -59,15 +64,15 @@ final class RankExtension
     public void interceptTestMethod(
             Invocation<Void> call, ReflectiveInvocationContext<Method> method, ExtensionContext context)
             throws Throwable {
-        interceptTestTemplateMethod(call, method, context);
+        run(call);
     }
 
     @Override
     public void interceptTestTemplateMethod(
             Invocation<Void> call, ReflectiveInvocationContext<Method> method, ExtensionContext context)
             throws Throwable {
-        if (RankMain.isRank()) test().runInterruptibly(call::proceed);
-        else call.proceed();
+        if (RankMain.isRank()) PlainArguments.check(method, test().argumentsInHost);
+        run(call);
     }
 
     @Override

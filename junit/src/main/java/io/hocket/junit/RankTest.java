@@ -16,6 +16,8 @@ import org.opentest4j.TestAbortedException;
 /// A rank's side of one test. The main thread runs it, while another brings the host's messages.
 final class RankTest implements Faults {
     final Map<String, String> folders = new ConcurrentHashMap<>();
+    volatile int argumentsInHost;
+
     private final RankMain rank;
     private final Semaphore go = new Semaphore(0);
     private final Semaphore harmed = new Semaphore(0);
@@ -101,7 +103,9 @@ final class RankTest implements Faults {
     void hear(Message message) {
         switch (message.kind()) {
             case GO -> {
-                folders.putAll(Message.pairs(message.fields().getTexts()));
+                Fields.Reader in = message.fields();
+                argumentsInHost = in.getInt();
+                folders.putAll(Message.pairs(in.getTexts()));
                 mayBegin = true;
                 go.release();
             }

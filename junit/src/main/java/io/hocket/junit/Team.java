@@ -198,7 +198,8 @@ final class Team {
 
     /// Returns whether all ranks can run another test, as far as the news that has come tells.
     boolean isWhole() {
-        for (TeamJob.News news; !closed && (news = job.news.poll()) != null; ) take(news);
+        // Not until there is no more: a thread that a test has left may print faster than this takes it in.
+        for (int left = closed ? 0 : job.news.size(); left > 0; left--) take(job.news.remove());
         return !closed && !hasCrashed() && ranks.stream().noneMatch(RemoteRank::isExcused);
     }
 

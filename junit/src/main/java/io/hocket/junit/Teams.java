@@ -1,11 +1,13 @@
 package io.hocket.junit;
 
+import io.hocket.runtime.launch.Daemons;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.extension.ExtensionContext;
@@ -24,6 +26,9 @@ final class Teams {
 
     /// Teams that the end of a class waits for, once for each class.
     private final List<Team> wanted = new ArrayList<>();
+
+    /// What `@AfterAll` methods have thrown on teams that were ended early. It fails the run.
+    private final List<Throwable> failuresOfSurplus = new CopyOnWriteArrayList<>();
 
     /// Something that JUnit does when a context ends. Which of the two it looks for depends on its version and
     /// settings.
@@ -82,7 +87,7 @@ final class Teams {
     }
 
     private Team start(RankJvms jvms, ExtensionContext test) throws IOException, InterruptedException {
-        for (Team spare : takeSurplus(jvms)) spare.end().ifPresent(Throwable::printStackTrace);
+        for (Team spare : takeSurplus(jvms)) spare.end().ifPresent(failuresOfSurplus::add);
         Team team = new Team(jvms, test);
         synchronized (this) {
             teams.add(team);
@@ -91,13 +96,16 @@ final class Teams {
         return team;
     }
 
-    /// A debugger's port is free for the new team only when the others have gone.
+    /// A debugger's port is free for the new team only when the others have gone. Teams that a class is using make way
+    /// at half of the daemon's workers, which leaves some for what tests spawn.
     private synchronized List<Team> takeSurplus(RankJvms next) {
         int ranks = next.size();
         for (Team team : teams) ranks += team.jvms.size();
         List<Team> surplus = new ArrayList<>();
         for (Team team : teams) {
-            boolean spare = next.awaitsDebugger() || (ranks > MAX_RANKS_KEPT && team.openClasses.isEmpty());
+            boolean spare = next.awaitsDebugger()
+                    || ranks > Daemons.MAX_WORKERS.get() / 2
+                    || (ranks > MAX_RANKS_KEPT && team.openClasses.isEmpty());
             if (!spare || busy.contains(team) || wanted.contains(team)) continue;
             surplus.add(team);
             ranks -= team.jvms.size();
@@ -135,7 +143,7 @@ final class Teams {
     }
 
     private List<Throwable> endAll() {
-        List<Throwable> failures = new ArrayList<>();
+        List<Throwable> failures = new ArrayList<>(failuresOfSurplus);
         for (Team team : snapshot()) {
             if (!takeWhenIdle(team)) continue;
             team.end().ifPresent(failures::add);

@@ -13,6 +13,7 @@ import java.net.ServerSocket;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Properties;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeoutException;
@@ -34,6 +35,7 @@ class RanksOutcomesTest {
                 Map.of(),
                 Samples.Failures.class,
                 Samples.Programs.class,
+                Samples.SeveralSizes.class,
                 Samples.BadBeforeAll.class,
                 Samples.BadBeforeEach.class,
                 Samples.BadAfters.class,
@@ -64,6 +66,40 @@ class RanksOutcomesTest {
                 .hasFieldOrPropertyWithValue("code", 42)
                 .hasRootCauseMessage("the cause")
                 .hasStackTraceContaining("thrown on rank 1 of 2");
+    }
+
+    @Test
+    void aNullPointerExceptionStillSaysWhatWasNull() {
+        assertThat(run.thrownBy("dereference"))
+                .isInstanceOf(NullPointerException.class)
+                .hasMessageMatching("rank . of 2: .*getProperty.* is null");
+    }
+
+    @Test
+    void anAssumptionAtOneSizeLeavesTheOthers() {
+        assertThat(run.thrownBy("failsAtTheSecond")).isInstanceOf(ArithmeticException.class);
+        run.assertPassed("passesAtTheSecond", 1);
+        assertThat(run.thrownBy("abortsAtBoth")).isInstanceOf(TestAbortedException.class);
+    }
+
+    @Test
+    void aTestThatRanksWouldNotRunAsNamedIsRefused() {
+        assertThat(run.thrownBy("otherArguments")).hasMessageContaining("has the arguments [b]");
+        assertThat(run.thrownBy("factory")).hasMessageContaining("@TestFactory");
+    }
+
+    @Test
+    void ranksOfOneSizeMakeWayForAnother() {
+        Properties before = (Properties) System.getProperties().clone();
+        System.setProperty("hocket.spawnd.max.workers", "2");
+        System.setProperty("hocket.spawnd.idle.seconds", "1");
+        try {
+            SampleRun crowded = new SampleRun(Map.of(), Samples.MoreRanksThanWorkers.class);
+            crowded.assertPassed("eachFits", 2);
+            assertThat(crowded.thrownBy("JUnit Jupiter")).hasStackTraceContaining("on the team that made way");
+        } finally {
+            System.setProperties(before);
+        }
     }
 
     @Test

@@ -21,17 +21,22 @@ import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.RepeatedTest;
+import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.TestReporter;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /// Tests, many of which fail, whose outcomes [RanksOutcomesTest] checks.
 final class Samples {
@@ -113,6 +118,26 @@ final class Samples {
             world.receive(Span.of(new int[1]), 1 - world.rank(), 0);
         }
 
+        @RanksTest(2)
+        void dereference(Comm world) {
+            assertEquals(0, System.getProperty("no.such.property").length());
+        }
+
+        static Stream<String> differentInRanks() {
+            return Stream.of(isRank() ? "b" : "a");
+        }
+
+        @RanksTest(2)
+        @ParameterizedTest
+        @MethodSource("differentInRanks")
+        void otherArguments(String letter) {}
+
+        @RanksTest(2)
+        @TestFactory
+        Stream<DynamicTest> factory() {
+            return Stream.of(DynamicTest.dynamicTest("in the host", () -> {}));
+        }
+
         @RanksTest(0)
         void noRanks() {}
 
@@ -149,6 +174,43 @@ final class Samples {
         @RanksTest(2)
         void waitsForARankThatHasFinished(Comm world) {
             if (world.rank() == 0) world.receive(Span.of(new int[1]), 1, 0);
+        }
+    }
+
+    static class SeveralSizes {
+        @BeforeEach
+        void setUp(Comm world) {
+            assumeTrue(world.size() > 1);
+        }
+
+        @RanksTest({1, 2})
+        @RepeatedTest(1)
+        void failsAtTheSecond() {
+            throw new ArithmeticException();
+        }
+
+        @RanksTest({1, 2})
+        @RepeatedTest(1)
+        void passesAtTheSecond() {}
+
+        @RanksTest({1, 2})
+        @RepeatedTest(1)
+        void abortsAtBoth() {
+            assumeTrue(false);
+        }
+    }
+
+    static class MoreRanksThanWorkers {
+        private static int size;
+
+        @RanksTest({1, 2})
+        void eachFits(Comm world) {
+            size = world.size();
+        }
+
+        @AfterAll
+        static void tearDown() {
+            if (size == 1) throw new IllegalStateException("on the team that made way");
         }
     }
 
