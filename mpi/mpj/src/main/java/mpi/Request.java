@@ -4,6 +4,7 @@ import io.hocket.HocketException;
 import io.hocket.mpi.Data;
 import io.hocket.mpi.Waits;
 import java.util.Arrays;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /// A send or a receive that was started. It becomes null when a wait or a test finds it finished. In an array, null
@@ -85,9 +86,9 @@ public class Request {
         return some(requests, true);
     }
 
-    /// Like [#Waitsome], but returns an empty array instead of waiting.
-    public static Status @Nullable [] Testsome(Request[] requests) throws MPIException {
-        return some(requests, false);
+    /// Like [#Waitsome], but returns an empty array instead of waiting, and if none is active.
+    public static Status[] Testsome(Request[] requests) throws MPIException {
+        return Objects.requireNonNullElse(some(requests, false), new Status[0]);
     }
 
     private static int any(Request[] requests, boolean wait) {

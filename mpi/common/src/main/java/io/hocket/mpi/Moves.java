@@ -1,6 +1,7 @@
 package io.hocket.mpi;
 
 import io.hocket.Comm;
+import io.hocket.HocketException;
 import io.hocket.Request;
 import io.hocket.core.memory.Memory;
 import io.hocket.core.memory.Spans;
@@ -39,8 +40,13 @@ public final class Moves {
         boolean atRoot = endpoint.isRoot(root);
         if (comm == null) return scatter(wait, atRoot ? data.forAll(peers) : null, data, root);
         if (!wait) return comm.startBroadcast(data.bytes(), root);
-        comm.broadcast(data.bytes(), root);
-        return null;
+        try {
+            comm.broadcast(data.bytes(), root);
+            return null;
+        } catch (HocketException e) {
+            agreeToRepeat(comm, e, "broadcast, root " + root);
+            return scatter(true, atRoot ? data.forAll(peers) : null, atRoot ? null : data, root);
+        }
     }
 
     /// Gathers blocks like `out` at the root.
@@ -49,8 +55,13 @@ public final class Moves {
         Memory whole = out == null ? null : out.times(peers).bytes();
         Memory own = whole == null ? Objects.requireNonNull(in).bytes() : source(in, whole);
         if (!wait) return comm.startGather(own, whole, root);
-        comm.gather(own, whole, root);
-        return null;
+        try {
+            comm.gather(own, whole, root);
+            return null;
+        } catch (HocketException e) {
+            agreeToRepeat(comm, e, "gather, root " + root);
+            return gather(true, in, out == null ? null : out.blocks(peers), root);
+        }
     }
 
     /// Deals blocks like `in` from the root.
@@ -60,8 +71,13 @@ public final class Moves {
         Memory own = out != null ? out.bytes() : ownBlock(Objects.requireNonNull(whole));
         if (whole != null && !canBeUsedTogether(own, whole, rank * own.bytes())) whole = Spans.copyOf(whole);
         if (!wait) return comm.startScatter(whole, own, root);
-        comm.scatter(whole, own, root);
-        return null;
+        try {
+            comm.scatter(whole, own, root);
+            return null;
+        } catch (HocketException e) {
+            agreeToRepeat(comm, e, "scatter, root " + root);
+            return scatter(true, in == null ? null : in.blocks(peers), out, root);
+        }
     }
 
     public @Nullable Request allGather(boolean wait, @Nullable Data in, Data out) {
@@ -79,6 +95,18 @@ public final class Moves {
         if (!wait) return comm.startAllToAll(source, target);
         comm.allToAll(source, target);
         return null;
+    }
+
+    /// Programs often give a receive count that is too large, which MPI forbids and its implementations allow. The
+    /// engine has then failed the call on every rank before any data moved, and they repeat it as an [Exchange].
+    private static void agreeToRepeat(Comm comm, HocketException failure, String call) {
+        if (!String.valueOf(failure.getMessage()).startsWith("the ranks disagree")) throw failure;
+        try {
+            Extensions.agreeOn(comm, call + " with unequal counts");
+        } catch (HocketException inDifferentCalls) {
+            failure.addSuppressed(inDifferentCalls);
+            throw failure;
+        }
     }
 
     private Memory source(@Nullable Data in, Memory whole) {

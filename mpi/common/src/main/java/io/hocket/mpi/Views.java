@@ -5,15 +5,25 @@ import io.hocket.core.memory.Memory;
 import io.hocket.core.memory.Spans;
 import java.lang.ref.WeakReference;
 import java.lang.reflect.Array;
+import java.nio.Buffer;
 import org.jspecify.annotations.Nullable;
 
 /// Makes the spans of one datatype. A plain run of an array costs one small object. Any other span is remembered for
 /// a while, because programs use the same few buffers again and again.
 final class Views {
-    private static final int REMEMBERED = 4;
+    private static final int SLOTS_OF_BASIC_TYPE = 512;
+    private static final int SLOTS_OF_DERIVED_TYPE = 16;
+    private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
     private static final Memory EMPTY = Spans.scratch(Type.BYTE, 0);
 
-    private record View(Object buffer, long offset, long count, boolean asBytes, Memory memory) {}
+    private record View(Object buffer, long offset, long count, boolean asBytes, Memory memory) {
+        boolean isOf(Object otherBuffer, long otherOffset, long otherCount, boolean otherAsBytes) {
+            return isSame(buffer, otherBuffer)
+                    && offset == otherOffset
+                    && count == otherCount
+                    && asBytes == otherAsBytes;
+        }
+    }
 
     private final TypeMap map;
     private final Type type;
@@ -24,13 +34,14 @@ final class Views {
 
     /// Weak, so that no buffer outlives its use. Threads may race here, because a view is immutable.
     private WeakReference<@Nullable View[]> recent = new WeakReference<>(null);
-    private int next;
+    private final int slots;
 
     Views(TypeMap map) {
         this.map = map;
         this.type = map.type();
         this.shift = Integer.numberOfTrailingZeros(type.bytes());
         this.size = map.size();
+        this.slots = size == type.bytes() ? SLOTS_OF_BASIC_TYPE : SLOTS_OF_DERIVED_TYPE;
         boolean plain = map.isGapless(2) && map.trueLowerBound() == 0 && size > 0 && size <= Integer.MAX_VALUE;
         this.plainArray = plain ? Storage.arrayClassOf(type) : null;
     }
@@ -45,26 +56,26 @@ final class Views {
                 return Spans.ofArray(buffer, (int) first, (int) length, type);
             }
         }
+        // Slices of arrays are made for one call, so they are not worth remembering.
+        if (buffer instanceof Buffer slice && slice.hasArray() && !asBytes) return create(slice, offset, count, false);
         return recall(buffer, offset, count, asBytes);
     }
 
     private Memory recall(Object buffer, long offset, long count, boolean asBytes) {
         @Nullable View[] views = recent.get();
         if (views == null) {
-            views = new View[REMEMBERED];
+            views = new View[slots];
             recent = new WeakReference<>(views);
         }
-        for (View view : views) {
-            if (view != null
-                    && isSame(view.buffer, buffer)
-                    && view.offset == offset
-                    && view.count == count
-                    && view.asBytes == asBytes) {
-                return view.memory;
-            }
-        }
+        long key = System.identityHashCode(buffer) + offset + (count << Integer.SIZE);
+        int slot = (int) ((key * GOLDEN_RATIO) >>> 40) & (views.length - 1);
+        View first = views[slot];
+        if (first != null && first.isOf(buffer, offset, count, asBytes)) return first.memory;
+        View second = views[slot ^ 1];
+        if (second != null && second.isOf(buffer, offset, count, asBytes)) return second.memory;
         Memory made = create(buffer, offset, count, asBytes);
-        views[next++ & (REMEMBERED - 1)] = new View(buffer, offset, count, asBytes, made);
+        if (first != null) views[slot ^ 1] = first;
+        views[slot] = new View(buffer, offset, count, asBytes, made);
         return made;
     }
 
