@@ -40,6 +40,31 @@
     </testResources>
     <plugins>
       <plugin>
+        <!-- Has the AOT caches made on the core that compiling the tests leaves idle. Jobs waits for them. -->
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <version>3.5.1</version>
+        <executions>
+          <execution>
+            <phase>initialize</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <skip>${skipTests}</skip>
+              <async>true</async>
+              <executable>${project.basedir}/../../hocket</executable>
+              <commandlineArgs>aot</commandlineArgs>
+              <environmentVariables>
+                <HOCKET_BUILD>never</HOCKET_BUILD>
+                <HOCKET_CACHE>${project.build.directory}/cache</HOCKET_CACHE>
+                <JAVA_HOME>${java.home}</JAVA_HOME>
+              </environmentVariables>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <!-- This JVM only starts jobs and waits, so the optimising compiler would just take their cores. -->

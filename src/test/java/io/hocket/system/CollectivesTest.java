@@ -30,12 +30,7 @@ class CollectivesTest {
     static final String SERIAL_GC = "-XX:+UseSerialGC";
     static final String HEAP = "-Xmx256m";
 
-    /// Ranks get the property from the JVM that runs JUnit.
-    static final long SEED = Long.getLong("seed", System.nanoTime());
-
-    static {
-        if (System.setProperty("seed", "" + SEED) == null) System.out.println("CollectivesTest: -Dseed=" + SEED);
-    }
+    static final long SEED = Long.getLong("seed");
 
     /// A test that needs fewer ranks takes some of these, which are then up and compiled.
     @Retention(RetentionPolicy.RUNTIME)

@@ -5,19 +5,12 @@ import static io.hocket.system.CollectivesTest.assertPasses;
 import io.hocket.Comm;
 import java.time.Duration;
 import java.util.List;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
 class CommunicatorsTest {
     @CollectivesTest.OnEightRanks
     void everyKindIsMadeUsedAndClosed(Comm world) throws Throwable {
         CollectivesTest.onParts(world, List.of(6), six -> CommunicatorPrograms.Kinds.check(six, CollectivesTest.SEED));
-    }
-
-    /// Ranks get the seed only if it has been chosen before the test begins.
-    @BeforeAll
-    static void chooseSeed() {
-        var _ = CollectivesTest.SEED;
     }
 
     @Test

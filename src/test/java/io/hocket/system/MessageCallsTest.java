@@ -24,6 +24,7 @@ import java.util.SplittableRandom;
 import java.util.UUID;
 
 /// Each point-to-point call, and the rules of matching.
+@Overlaps
 class MessageCallsTest extends MessageChecks {
     MessageCallsTest() {
         super(3);

@@ -29,6 +29,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /// Mistakes are exceptions that name ranks and values, and leave the communicator usable.
+@Overlaps
 class MessageErrorsTest extends MessageChecks {
     MessageErrorsTest() {
         super(2);

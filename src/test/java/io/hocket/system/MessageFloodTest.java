@@ -14,6 +14,7 @@ import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicLong;
 
 /// Messages that nobody has asked for yet take bounded memory, and none is lost.
+@Overlaps
 class MessageFloodTest extends MessageChecks {
     /// The budget of 128 MiB, and a quarter more for what the JVM itself gains meanwhile.
     private static final long LIMIT_MIB = 160;

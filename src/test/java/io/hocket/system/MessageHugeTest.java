@@ -10,6 +10,7 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 
 /// Counts are `long`.
+@Overlaps
 class MessageHugeTest extends MessageChecks {
     private static final long BYTES = 3L << 30;
 

@@ -12,6 +12,7 @@ import io.hocket.Type;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -59,10 +60,19 @@ final class MessageMemory implements AutoCloseable {
 
         private void write(MemorySegment elements, MemorySegment target) {
             int width = span.type().bytes();
-            long run = dense ? elements.byteSize() : width;
-            for (long at = 0; at < elements.byteSize(); at += run) {
-                MemorySegment.copy(elements, at, target, place.applyAsLong(at / width) * width, run);
+            if (elements.byteSize() == 0) return;
+            if (dense) {
+                MemorySegment.copy(elements, 0, target, place.applyAsLong(0) * width, elements.byteSize());
+                return;
             }
+            // Through arrays, because a copy between segments is slow for one element.
+            byte[] from = elements.toArray(ValueLayout.JAVA_BYTE);
+            byte[] to = target.toArray(ValueLayout.JAVA_BYTE);
+            for (int element = 0, at = 0; at < from.length; element++) {
+                int placed = (int) place.applyAsLong(element) * width;
+                for (int end = at + width; at < end; ) to[placed++] = from[at++];
+            }
+            target.copyFrom(MemorySegment.ofArray(to));
         }
     }
 

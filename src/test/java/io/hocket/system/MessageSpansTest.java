@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /// Every kind of span sends to every other, and works in every call.
+@Overlaps
 class MessageSpansTest extends MessageChecks {
     private static final List<Type> TYPES =
             List.of(Type.BYTE, Type.CHAR, Type.SHORT, Type.INT, Type.FLOAT, Type.LONG, Type.DOUBLE);

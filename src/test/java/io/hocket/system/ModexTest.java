@@ -15,6 +15,7 @@ import java.nio.file.Path;
 import java.util.List;
 
 /// The process table and the modex, as a user's program sees them.
+@Overlaps
 class ModexTest extends MessageChecks {
     ModexTest() {
         super(3);

@@ -17,6 +17,7 @@ import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 
 /// Holds the order of the modules: each depends only on those in lower layers.
+@Overlaps
 class ModulesTest {
     private static final List<Set<String>> LAYERS_FROM_THE_BOTTOM = List.of(
             Set.of("core"),

@@ -3,7 +3,7 @@ package io.hocket.system;
 import org.junit.platform.launcher.LauncherSession;
 import org.junit.platform.launcher.LauncherSessionListener;
 
-/// Has each `@RanksTest` run on the daemon that [Jobs] uses, which is not the user's.
+/// Has each `@RanksTest` run on the daemon that [Jobs] uses, which is not the user's, and with one seed on all ranks.
 public final class TestDaemon implements LauncherSessionListener {
     @Override
     public void launcherSessionOpened(LauncherSession session) {
@@ -16,5 +16,7 @@ public final class TestDaemon implements LauncherSessionListener {
         System.setProperty(
                 "hocket.cache", Jobs.ROOT.resolve("src/test/target/cache").toString());
         System.setProperty("hocket.spawnd.idle.seconds", "120");
+        System.setProperty("seed", System.getProperty("seed", "" + System.nanoTime()));
+        System.out.println("-Dseed=" + System.getProperty("seed") + " repeats this run");
     }
 }
