@@ -46,6 +46,13 @@ public interface Comm extends Messages, Collectives, AutoCloseable {
     /// may pass different groups if these have no member in common.
     Optional<Comm> create(Group group);
 
+    /// Returns a communicator of the ranks that have neither died nor left, in their present order. All of those
+    /// call this, and get the same ranks even if more die meanwhile. The new communicator may then have a dead
+    /// member, and need shrinking in its turn. See [Job#outliveFailures].
+    /// The caller gives this communicator up, and may only ask for its group and close it. Other ranks' calls that
+    /// wait for the caller on it throw [RankFailedException], so that they come to shrink too.
+    Comm shrink();
+
     /// Returns a communicator of the same ranks, laid out on a grid.
     ///
     /// @param dimensions the grid's extent along each axis, whose product is [#size]; zeros are filled in as evenly

@@ -32,6 +32,12 @@ public interface Job extends AutoCloseable {
     /// The socket is used only for the introduction, and stays open; its read timeout applies.
     Intercomm join(Socket socket);
 
+    /// Lets the job go on when a rank is killed, crashes or exits early. Calls that depend on that rank throw
+    /// [RankFailedException], and the others can [Comm#shrink]. Collective on the world.
+    ///
+    /// @throws HocketException under a launcher other than Hocket's, which decides that by itself
+    void outliveFailures();
+
     /// Returns how many packets and connections this rank has dropped, because they were malformed or came from no
     /// peer.
     long droppedStrays();

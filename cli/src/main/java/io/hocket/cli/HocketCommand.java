@@ -29,6 +29,8 @@ final class HocketCommand {
                 .addSubcommand("java", listedOnly("Becomes one JVM with Hocket's flags and jars."))
                 .addSubcommand("classpath", listedOnly("Prints the class path to compile a program with. Takes --api."))
                 .addSubcommand(new SpawndCommand())
+                .addSubcommand(new PsCommand())
+                .addSubcommand(new StackCommand())
                 .addSubcommand(new AotCommand())
                 .addSubcommand(new InfoCommand())
                 .addSubcommand("bench", new BenchCommand())

@@ -1,5 +1,6 @@
 package io.hocket.cli;
 
+import io.hocket.core.engine.Engine;
 import io.hocket.mpi.Dialect;
 import io.hocket.spawnd.client.JobSpec;
 import io.hocket.spawnd.client.TaskOptions;
@@ -28,6 +29,7 @@ final class RunArguments {
               -Dhocket.x=y   A setting for the whole job. `hocket info` lists them.
               -D, -X, -ea, --add-opens, --enable-preview and the like go to the program's JVMs.
               --fresh        Uses new JVMs in place of warm workers, and leaves nothing running.
+              --report FILE.html    Records the job on new JVMs, and writes a page with its timeline, waits and traffic.
               --hosts a:4,b  Runs on these hosts, with that many slots each. In a Slurm allocation, its nodes are the default.
               --hostfile F   The same from a file, with "a slots=4" or "a:4" on each line.
               --map-by slot|host    Fills one host after another (the default), or deals the ranks out in turn.
@@ -102,6 +104,7 @@ final class RunArguments {
     private final Map<String, String> settings = new LinkedHashMap<>();
     private boolean wantsHelp;
     private boolean fresh;
+    private Optional<Report> report = Optional.empty();
     private final HostOptions hosts = new HostOptions();
     private boolean bound;
     private boolean pmi;
@@ -124,6 +127,10 @@ final class RunArguments {
         return settings;
     }
 
+    Optional<Report> report() {
+        return report;
+    }
+
     boolean isFresh() {
         return fresh;
     }
@@ -143,7 +150,7 @@ final class RunArguments {
     }
 
     boolean needsNewProcesses() {
-        boolean needed = fresh;
+        boolean needed = fresh || report.isPresent();
         for (Part part : parts) needed |= tasksOf(part).needsNewProcess();
         return needed;
     }
@@ -201,6 +208,10 @@ final class RunArguments {
                 case "-jar" -> isJar = true;
                 case "--" -> takesRest = true;
                 case "--fresh" -> fresh = true;
+                case "--report" -> {
+                    report = Optional.of(new Report(valueOf(option)));
+                    settings.put(Engine.RECORD.name(), report.get().folder().toString());
+                }
                 case "--exec" -> isCommand = true;
                 case "--api" ->
                     api = Optional.of(

@@ -39,10 +39,12 @@ final class RunCommand {
         Optional<Cluster> cluster = arguments.hosts().mayLeaveHost(caller.environment())
                 ? arguments.hosts().cluster(System.getenv())
                 : Optional.empty();
+        if (arguments.report().isPresent()) arguments.report().get().prepare();
         Outcome outcome = cluster.isPresent()
                 ? runOn(cluster.get(), installation, arguments, caller)
                 : runHere(installation, arguments, caller);
         if (!outcome.message().isEmpty()) System.err.println("hocket: " + outcome.message());
+        if (arguments.report().isPresent()) arguments.report().get().write();
         return outcome.status();
     }
 

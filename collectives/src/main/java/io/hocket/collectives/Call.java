@@ -162,6 +162,16 @@ final class Call extends Operation {
         queue.askToBeWoken();
     }
 
+    @Override
+    protected String describeWait() {
+        return "in " + describe() + (isDone() ? "" : queue.describeAwaited());
+    }
+
+    @Override
+    protected String kind() {
+        return "collective";
+    }
+
     /// Returns the call as its caller would put it.
     String describe() {
         if (purpose != null) return purpose;

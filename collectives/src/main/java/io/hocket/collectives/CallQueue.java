@@ -274,11 +274,26 @@ final class CallQueue implements Engine.Task {
     @Override
     public void checkPeers() {
         advance();
-        int awaited = calls.isEmpty() || stage != Stage.MEETING ? Venue.NOBODY : venue.awaited();
-        HocketException silence = awaited == Venue.NOBODY ? null : context.silence(awaited);
-        if (silence == null) return;
-        venue.markDeserted(silence);
-        failAll(silence);
+        int awaited = awaited();
+        if (awaited == Venue.NOBODY) return;
+        HocketException silence = context.silence(awaited);
+        if (silence != null) {
+            venue.markDeserted(silence);
+            failAll(silence);
+        } else if (board != null) {
+            // The ranks have not met, so one that has died did not finish the call, whichever is awaited just now.
+            HocketException loss = context.loss();
+            if (loss != null) giveUp(loss);
+        }
+    }
+
+    private int awaited() {
+        return calls.isEmpty() || stage != Stage.MEETING ? Venue.NOBODY : venue.awaited();
+    }
+
+    String describeAwaited() {
+        int awaited = awaited();
+        return awaited == Venue.NOBODY ? "" : ", for " + context.describe(awaited);
     }
 
     void askToBeWoken() {

@@ -15,5 +15,7 @@ public final class Tags {
     /// That the sender has given up on the communicator's collectives.
     static final int BROKEN = 4;
 
+    public static final int SHRINK = 5;
+
     private Tags() {}
 }

@@ -1,11 +1,23 @@
 package io.hocket.core;
 
+import java.util.Set;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 
 /// Makes Hocket's own threads. They are daemons that keep nothing of the job that happened to start them, and a worker
 /// can tell them from the job's.
 public final class Background {
+    /// A reaper that waits for a process has its id in its name.
+    private static final Set<String> THREADS_OF_THE_JVM = Set.of(
+            "Reference Handler",
+            "Finalizer",
+            "Signal Dispatcher",
+            "Notification Thread",
+            "Common-Cleaner",
+            "Attach Listener",
+            "DestroyJavaVM",
+            "process reaper");
+
     private static final class OwnThread extends Thread {
         OwnThread(String name, Runnable task) {
             super(null, task, name, 0, false);
@@ -39,18 +51,16 @@ public final class Background {
     /// Returns whether there may be a thread of the application's besides the caller.
     public static boolean applicationMayHaveOtherThreads() {
         for (Thread thread : Thread.getAllStackTraces().keySet()) {
-            // Virtual threads are not listed, but the first of them starts a thread that stays.
-            if (thread.getName().startsWith("VirtualThread")) return true;
-            if (thread != Thread.currentThread() && !isOwn(thread) && !isOfTheJvm(thread)) return true;
+            if (thread != Thread.currentThread() && isOfTheApplication(thread)) return true;
         }
         return false;
     }
 
-    private static boolean isOfTheJvm(Thread thread) {
-        ThreadGroup group = thread.getThreadGroup();
-        return group == null
-                || group.getParent() == null
-                || group.getName().startsWith("Innocuous")
-                || thread.getName().equals("DestroyJavaVM");
+    /// Returns whether a thread may run the application's code. The JDK's pools and timers do, and so does the
+    /// thread that stays once there has been a virtual thread, for those are not listed themselves.
+    public static boolean isOfTheApplication(Thread thread) {
+        if (isOwn(thread)) return false;
+        String name = thread.getName();
+        return !THREADS_OF_THE_JVM.contains(name) && !name.startsWith("JFR ") && !name.startsWith("Cleaner-");
     }
 }

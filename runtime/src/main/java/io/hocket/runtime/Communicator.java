@@ -182,6 +182,11 @@ final class Communicator extends SpanCollectives implements Comm, MessageCalls {
     }
 
     @Override
+    public Comm shrink() {
+        return Shrinking.shrink(this);
+    }
+
+    @Override
     public Grid grid(int[] dimensions, boolean[] periodic) {
         return CartesianGrid.create(this, dimensions, periodic);
     }

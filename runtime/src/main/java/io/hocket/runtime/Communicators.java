@@ -106,7 +106,7 @@ final class Communicators {
         try {
             parent.agreeOn(purpose);
             byte[] own = Offer.pack(wish, parent.rank(), ends);
-            List<byte[]> packed = parent.control != null
+            List<byte[]> packed = parent.control != null && !job.outlivesFailures
                     ? parent.control.allGather(Tag.COMM_CID, own)
                     : Rounds.allGather(parent, own);
             List<Offer> offers = packed.stream().map(Offer::unpack).toList();
@@ -162,10 +162,29 @@ final class Communicators {
         }
     }
 
+    /// Like [#assemble], for members that already know where the collective area is, if they are on one host.
+    ///
+    /// @param area that area, at the rank that has allocated it
+    Communicator assembleAt(
+            Ends ends,
+            List<Member> members,
+            List<long[]> channels,
+            int rank,
+            long location,
+            Areas.@Nullable Area area) {
+        boolean dynamic = Member.anyForeign(members);
+        ends.bind(Ends.MESSAGES, members, channels, rank, dynamic);
+        ends.bind(Ends.COLLECTIVES, members, channels, rank, dynamic);
+        Board board = Member.areAllLocal(members) ? attach(ends, location) : null;
+        Communicator made = new Communicator(job, members, ends, board, null, dynamic, area);
+        open.add(made);
+        return made;
+    }
+
     /// The first member's rank and channel are known to all members, and belong to no other communicator.
     private @Nullable ControlGroup controlGroup(List<Member> members, List<long[]> channels) {
         ControlPlane plane = wiring.plane();
-        if (plane == null) return null;
+        if (plane == null || job.outlivesFailures) return null;
         int[] worldRanks = new int[members.size()];
         for (int i = 0; i < worldRanks.length; i++)
             worldRanks[i] = members.get(i).process().name().rank();

@@ -27,7 +27,8 @@ record Ends(Engine engine, List<Context> contexts) {
     private static Ends open(Engine engine, int count) {
         Ends ends = new Ends(engine, new ArrayList<>());
         try {
-            while (ends.contexts.size() < count) ends.contexts.add(engine.openContext());
+            while (ends.contexts.size() < count)
+                ends.contexts.add(engine.openContext(ends.contexts.size() == COLLECTIVES));
             return ends;
         } catch (HocketException e) {
             ends.close();

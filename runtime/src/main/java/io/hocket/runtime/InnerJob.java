@@ -2,7 +2,6 @@ package io.hocket.runtime;
 
 import io.hocket.Comm;
 import io.hocket.Job;
-import io.hocket.runtime.launch.SupervisedRank;
 import io.hocket.spawnd.client.Fields;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,6 +17,7 @@ public final class InnerJob {
     public InnerJob(Job outer) {
         Communicator outerWorld = ((JoinedJob) outer).world();
         Wiring wiring = outerWorld.job.wiring;
+        wiring.engine().expectInterrupts(); // The host does that, at a timeout or a failure.
         Ends ends = Ends.ofComm(wiring.engine());
         ends.get(Ends.MESSAGES).endJobWithThis();
         List<long[]> channels = new ArrayList<>();
@@ -50,6 +50,6 @@ public final class InnerJob {
 
     /// Has the daemon, which must have started `outer`, let the job go on if this rank dies.
     public static void excuseOwnDeath(Job outer) {
-        ((SupervisedRank) ((JoinedJob) outer).wiring.membership()).reportExpendable();
+        ((JoinedJob) outer).excuseOwnDeath();
     }
 }

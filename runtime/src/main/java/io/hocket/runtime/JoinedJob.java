@@ -1,6 +1,7 @@
 package io.hocket.runtime;
 
 import io.hocket.Codec;
+import io.hocket.HocketException;
 import io.hocket.Intercomm;
 import io.hocket.Job;
 import io.hocket.JobLayout;
@@ -8,6 +9,7 @@ import io.hocket.Modex;
 import io.hocket.Port;
 import io.hocket.PortName;
 import io.hocket.ProcessTable;
+import io.hocket.runtime.launch.SupervisedRank;
 import io.hocket.runtime.objects.ObjectCodec;
 import io.hocket.runtime.ports.Introductions;
 import io.hocket.runtime.ports.Ports;
@@ -40,6 +42,8 @@ final class JoinedJob implements Job {
 
     /// Whether a failure is this job's alone, so that the rank leaves it and lives on.
     boolean containsFailure;
+    /// Such a job keeps off the control plane, where one death can leave the living waiting for each other.
+    volatile boolean outlivesFailures;
 
     JoinedJob(Wiring wiring, boolean nested) {
         this.wiring = wiring;
@@ -82,6 +86,22 @@ final class JoinedJob implements Job {
     @Override
     public ProcessTable processes() {
         return new KnownProcesses(wiring.processes(), communicators);
+    }
+
+    @Override
+    public void outliveFailures() {
+        if (!nested && world().size() > 1) excuseOwnDeath();
+        outlivesFailures = true;
+        wiring.engine().watchWorldForDeaths();
+        world().agreeOn("outliveFailures");
+    }
+
+    void excuseOwnDeath() {
+        if (!(wiring.membership() instanceof SupervisedRank rank)) {
+            throw new HocketException("rank " + world().rank() + ": only a job that Hocket has started can outlive a"
+                    + " rank. Use hocket run, which works in a Slurm allocation too");
+        }
+        rank.reportExpendable();
     }
 
     @Override
@@ -147,6 +167,8 @@ final class JoinedJob implements Job {
         closing.removeIf(comm -> !nested && !comm.disconnects);
         communicators.close(closing);
         if (!nested) wiring.engine().finishStartedWork();
+        String unreceived = wiring.engine().reportUnreceived(!nested);
+        if (!unreceived.isEmpty()) System.err.print(unreceived);
     }
 
     /// Leaves without waiting for anyone. The launcher ends the other ranks, and the daemon the children.

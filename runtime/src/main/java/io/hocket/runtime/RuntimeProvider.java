@@ -7,12 +7,14 @@ import io.hocket.core.Component;
 import io.hocket.core.Configurable;
 import io.hocket.core.JobProvider;
 import io.hocket.core.Setting;
+import io.hocket.core.engine.Engine;
 import io.hocket.core.net.Network;
 import io.hocket.core.transport.TransportProvider;
 import io.hocket.runtime.launch.Daemons;
 import io.hocket.runtime.launch.Launcher;
 import io.hocket.runtime.launch.Membership;
 import io.hocket.runtime.launch.StepSettings;
+import io.hocket.runtime.launch.SupervisedRank;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -50,6 +52,9 @@ public final class RuntimeProvider implements JobProvider, Configurable {
         JoinedJob job = null;
         try {
             job = WireUp.join(membership);
+            job.wiring
+                    .engine()
+                    .introduce(programOf(membership), membership.parentCards().isPresent());
             if (membership.parentCards().isPresent()) job.setParent(meetParents(job, membership));
             return job;
         } catch (RuntimeException | Error failure) {
@@ -57,6 +62,11 @@ public final class RuntimeProvider implements JobProvider, Configurable {
             else job.fail(failure);
             throw failure;
         }
+    }
+
+    private static String programOf(Membership membership) {
+        if (membership instanceof SupervisedRank rank) return rank.mainClass();
+        return System.getProperty("sun.java.command", "java").split(" ", 2)[0];
     }
 
     private static Intercommunicator meetParents(JoinedJob job, Membership membership) {
@@ -75,6 +85,7 @@ public final class RuntimeProvider implements JobProvider, Configurable {
         List<Setting<?>> settings = new ArrayList<>(Daemons.SETTINGS);
         settings.addAll(List.of(
                 Launcher.CHOICE, TransportProvider.CHOICE, Network.INTERFACE, Network.PORTS, WireUp.UNEXPECTED_BYTES));
+        settings.addAll(List.of(Engine.DEADLOCK, Engine.RECORD));
         settings.addAll(StepSettings.ALL);
         return settings;
     }

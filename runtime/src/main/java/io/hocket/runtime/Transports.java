@@ -127,6 +127,11 @@ final class Transports implements Transport {
     }
 
     @Override
+    public long statusPage() {
+        return local.statusPage();
+    }
+
+    @Override
     public long droppedStrays() {
         Transport open = network;
         return open == null ? 0 : open.droppedStrays();

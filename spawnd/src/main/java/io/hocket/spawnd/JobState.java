@@ -61,7 +61,8 @@ final class JobState {
     void ended(int rank, int status) {
         ended.set(rank);
         if (!joined.get(rank)) absent.set(rank);
-        if (expendable.get(rank)) return;
+        // A job may outlive any of its ranks, but not all of them.
+        if (expendable.get(rank) && !left.get(rank) && !(allEnded() && left.isEmpty())) return;
         boolean first = faults.isEmpty() || goneFirst.get(rank);
         if (status != 0) add(Fault.exited(rank, status, first));
         else if (joined.get(rank) && !left.get(rank)) add(Fault.neverLeft(rank, first, throughPmi));
@@ -74,6 +75,11 @@ final class JobState {
 
     boolean allEnded() {
         return ended.cardinality() == size;
+    }
+
+    /// Returns whether every rank that is in the job has ended or has failed.
+    boolean allKnowTheEnd() {
+        return joined.stream().allMatch(rank -> ended.get(rank) || left.get(rank) || faults.containsKey(rank));
     }
 
     /// Returns the fault that ends the job, once that is decided.

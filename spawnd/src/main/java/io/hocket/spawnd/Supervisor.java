@@ -23,6 +23,9 @@ final class Supervisor implements Ranks.Events {
 
     private static final Duration FAULT_TICK = Duration.ofMillis(20);
     private static final Duration WAIT_FOR_GROUP_SIGNAL = Duration.ofMillis(250);
+    /// The other ranks' calls throw before their processes are ended, so that their handlers run.
+    private static final Duration TIME_TO_NOTICE = Duration.ofMillis(250);
+
     private static final Duration DRAIN_AFTER_CANCEL = Duration.ofSeconds(1);
     private static final ExecutorService SPEAKERS = Background.pool("hocket-verdict");
 
@@ -150,6 +153,9 @@ final class Supervisor implements Ranks.Events {
     }
 
     private Outcome endThrough(Fault fault) throws InterruptedException {
+        synchronized (this) {
+            Monitors.awaitAtMost(this, TIME_TO_NOTICE, () -> stop != null || state.allKnowTheEnd());
+        }
         Ranks.Culprit culprit = ranks().kill(fault.rank());
         String who = (isSpawned() ? "spawned rank " : "rank ") + fault.rank() + " (" + culprit.process() + ") ";
         Outcome outcome = new Outcome(culprit.status() != 0 ? culprit.status() : fault.status(), who + fault.what());

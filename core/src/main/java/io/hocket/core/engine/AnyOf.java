@@ -47,4 +47,14 @@ final class AnyOf extends Operation {
 
     @Override
     protected void withdraw() {}
+
+    @Override
+    protected String describeWait() {
+        String any = "for any of " + requests.length + " requests";
+        for (Request request : requests) {
+            if (request instanceof Operation member && !member.reported)
+                return any + ", such as one " + member.describeWait();
+        }
+        return any;
+    }
 }

@@ -20,6 +20,8 @@ public final class Context {
     final List<Probe> probes = new ArrayList<>();
     /// The members that have disconnected.
     final BitSet bookmarks = new BitSet();
+    /// The members that have begun to shrink the communicator.
+    final BitSet givenUp = new BitSet();
 
     long channel;
     int rank;
@@ -107,6 +109,10 @@ public final class Context {
     }
 
     private boolean isSilent(int member) {
+        return hasLeft(member) || givenUp.get(member);
+    }
+
+    boolean hasLeft(int member) {
         if (peers[member].gone || bookmarks.get(member)) return true;
         peers[member].link.watch();
         return false;
@@ -146,11 +152,12 @@ public final class Context {
 
     RankFailedException departure(int member) {
         Peer peer = peers[member];
-        String who = "rank " + member;
-        if (peer.foreign) who += " (process " + peer.name + ")";
-        else if (member != peer.name.rank()) who += " (" + peer.name.rank() + " in the world)";
         String what = "has left the job, but this call still waits for it";
-        if (bookmarks.get(member)) {
+        if (givenUp.get(member) && !peer.lost) {
+            RankFailedException cause = loss();
+            if (cause != null) return cause;
+            what = "has begun to shrink the communicator";
+        } else if (bookmarks.get(member)) {
             what = "has disconnected, but this call still waits for it";
         } else if (peer.lost) {
             what = "has failed or died";
@@ -158,7 +165,25 @@ public final class Context {
         }
         String evidence =
                 peer.link.causeOfLoss().map(cause -> " (" + cause + ")").orElse("");
-        return new RankFailedException(peer.name, "rank " + rank + ": " + who + " " + what + evidence);
+        return new RankFailedException(peer.name, "rank " + rank + ": " + describe(member) + " " + what + evidence);
+    }
+
+    public String describe(int member) {
+        if (member == Comm.ANY_SOURCE) return "any rank";
+        Peer peer = peers[member];
+        if (peer.foreign) return "rank " + member + " (process " + peer.name + ")";
+        return "rank " + member + (member == peer.name.rank() ? "" : " (" + peer.name.rank() + " in the world)");
+    }
+
+    String describe(int member, int tag) {
+        if (Contexts.isInternal(channel)) return describe(member) + ", within a call";
+        return describe(member) + (tag == Comm.ANY_TAG ? " with any tag" : " with tag " + tag);
+    }
+
+    String describeFirstUnexpected() {
+        Message message = unexpected.first();
+        if (message == null || Contexts.isInternal(channel)) return "";
+        return "holding a message from " + describe(message.source, message.tag) + ", which does not match";
     }
 
     /// The action may take its receive out of the queue.
@@ -216,7 +241,7 @@ public final class Context {
     void dropUnexpected() {
         for (Message message; (message = unexpected.first()) != null; ) {
             unexpected.remove(message);
-            message.peer.inbox.drop(message);
+            message.peer.inbox.dropUnreceived(message);
         }
     }
 }

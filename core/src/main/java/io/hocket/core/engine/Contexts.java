@@ -23,14 +23,19 @@ final class Contexts {
         this.epoch = epoch & ((1 << EPOCH_BITS) - 1);
     }
 
-    Context open() {
+    /// Returns whether a channel carries Hocket's own messages, and none of the program's.
+    static boolean isInternal(long channel) {
+        return (channel >> ID_BITS & 1) != 0;
+    }
+
+    Context open(boolean internal) {
         if (table.size() > ID_MASK) {
             throw new HocketException("rank %d: %d communicators are open, which is the limit. Close some"
                     .formatted(engine.worldRank(), table.size() / 2));
         }
         Context context = new Context(engine);
-        generation = (generation + 1) & ((1 << GENERATION_BITS) - 1);
-        context.channel = (epoch << GENERATION_BITS | generation) << ID_BITS | table.add(context);
+        generation = (generation + 2) & ((1 << GENERATION_BITS) - 1);
+        context.channel = (epoch << GENERATION_BITS | generation | (internal ? 1 : 0)) << ID_BITS | table.add(context);
         return context;
     }
 

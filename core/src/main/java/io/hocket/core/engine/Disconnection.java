@@ -46,11 +46,17 @@ final class Disconnection extends Operation implements Engine.Task {
         return true;
     }
 
-    private boolean release(Context context) {
+    /// Returns a member whose bookmark has yet to come, or -1.
+    private static int unheard(Context context) {
         for (int member = 0; member < context.peers.length; member++) {
             Peer peer = context.peers[member];
-            if (!peer.self && !peer.closed && !context.bookmarks.get(member)) return false;
+            if (!peer.self && !peer.closed && !context.bookmarks.get(member)) return member;
         }
+        return -1;
+    }
+
+    private boolean release(Context context) {
+        if (unheard(context) >= 0) return false;
         engine.contexts.release(context);
         for (Peer peer : context.peers) {
             if (peer.foreign && --peer.contexts == 0) parting.add(peer);
@@ -80,4 +86,13 @@ final class Disconnection extends Operation implements Engine.Task {
 
     @Override
     public void checkPeers() {}
+
+    @Override
+    protected String describeWait() {
+        for (Context context : draining) {
+            int member = unheard(context);
+            if (member >= 0) return "for " + context.describe(member) + " to close a communicator that they share";
+        }
+        return "to disconnect";
+    }
 }

@@ -4,6 +4,7 @@ import io.hocket.HocketException;
 import io.hocket.ProcessName;
 import io.hocket.Request;
 import io.hocket.core.Background;
+import io.hocket.core.Setting;
 import io.hocket.core.engine.EngineLock.Lease;
 import io.hocket.core.transport.DeadLink;
 import io.hocket.core.transport.Link;
@@ -11,6 +12,7 @@ import io.hocket.core.transport.Transport;
 import java.lang.invoke.VarHandle;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
@@ -32,7 +34,31 @@ public final class Engine implements AutoCloseable {
     /// @param budgetBytes how much it will hold of unexpected messages from all ranks together
     public record Member(Link link, long budgetBytes) {}
 
+    public enum OnDeadlock {
+        END,
+        WARN,
+        IGNORE
+    }
+
+    public static final Setting<OnDeadlock> DEADLOCK = new Setting<>(
+            "hocket.deadlock",
+            "end",
+            "What happens when every rank waits and nothing is in flight: end, warn or ignore",
+            text -> switch (text.toLowerCase(Locale.ROOT)) {
+                case "end" -> OnDeadlock.END;
+                case "warn" -> OnDeadlock.WARN;
+                case "ignore" -> OnDeadlock.IGNORE;
+                default -> throw new IllegalArgumentException("expected end, warn or ignore");
+            });
+
+    public static final Setting<String> RECORD =
+            Setting.text("hocket.record", "", "A folder into which each rank writes a JFR recording of its job");
+
     private static final int SPINS_UNDER_LOCK = 64;
+    /// More than empty a ring; a peer may never stop sending.
+    private static final int MAX_LAST_SWEEPS = 16;
+
+    private static final long LONGEST_PAUSE_NANOS = 5_000_000;
 
     static {
         Background.start("hocket-lock-setup", EngineLock::enableLeases);
@@ -43,6 +69,12 @@ public final class Engine implements AutoCloseable {
     final Contexts contexts;
     final Peers peers;
     final Statuses statuses = new Statuses();
+    final Deadlocks deadlocks = new Deadlocks(this);
+    final Unreceived unreceived = new Unreceived(this);
+    final ProcessName name;
+    volatile String program = "";
+    volatile boolean spawned;
+    volatile @Nullable Recorder recorder;
     private final Transport transport;
     private final ProgressThread progressThread;
     private final int worldRank;
@@ -60,6 +92,7 @@ public final class Engine implements AutoCloseable {
     /// @param cores how many cores the ranks on this host share
     public Engine(Transport transport, ProcessName self, List<Member> members, int cores) {
         this.transport = transport;
+        this.name = self;
         this.worldRank = self.rank();
         int worldSize = members.size();
         this.spinning = new Spinning(cores);
@@ -70,17 +103,36 @@ public final class Engine implements AutoCloseable {
         long granted = members.get(worldRank).budgetBytes() / worldSize;
         for (int rank = 0; rank < worldSize; rank++) {
             Member member = members.get(rank);
-            ProcessName name = new ProcessName(self.job(), rank);
-            peers.add(new Peer(this, name, false, member.link(), member.budgetBytes() / worldSize, granted));
+            ProcessName other = new ProcessName(self.job(), rank);
+            peers.add(new Peer(this, other, false, member.link(), member.budgetBytes() / worldSize, granted));
         }
         spinning.setProcesses(peers.countLocal());
-        this.progressThread = new ProgressThread(this, transport.doorbell(), peers.countLocal() > cores);
+        Lookout lookout = new Lookout(this, transport.statusPage(), peers.countLocal());
+        this.progressThread = new ProgressThread(this, transport.doorbell(), lookout, peers.countLocal() > cores);
         worldPeers = List.copyOf(peers.all());
     }
 
     /// Starts the progress thread.
     public void start() {
         progressThread.start();
+    }
+
+    /// Says what the rank runs, for those who look at it, and starts to record if that is wanted.
+    public void introduce(String programName, boolean hasParents) {
+        program = programName;
+        spawned = hasParents;
+        startRecorder(RECORD.get());
+    }
+
+    /// JFR sets this property when its first recording starts.
+    private synchronized void startRecorder(String folder) {
+        if (recorder != null || (folder.isEmpty() && System.getProperty("jdk.jfr.repository") == null)) return;
+        recorder = new Recorder(this, folder);
+    }
+
+    /// Joins a recording that has been started from outside since.
+    void noticeRecording() {
+        if (!program.isEmpty() && RECORD.get().isEmpty()) startRecorder("");
     }
 
     public int worldRank() {
@@ -117,16 +169,25 @@ public final class Engine implements AutoCloseable {
     }
 
     void remove(Peer peer) {
+        Recorder recording = recorder;
+        if (recording != null) recording.writeSent(peer);
         peers.remove(peer);
         spinning.setProcesses(peers.countLocal());
     }
 
     /// Opens a context, which keeps any messages that come for it until it is bound.
     public Context openContext() {
+        return openContext(false);
+    }
+
+    /// Like [#openContext()].
+    ///
+    /// @param internal whether it is for Hocket's own messages, and none of the program's
+    public Context openContext(boolean internal) {
         Lease lease = lock.lock();
         try {
             checkRunning();
-            return contexts.open();
+            return contexts.open(internal);
         } finally {
             lock.unlock(lease);
         }
@@ -172,6 +233,27 @@ public final class Engine implements AutoCloseable {
         }
         waiting.awaitBlocking(disconnection);
         disconnection.rethrowFailure();
+    }
+
+    /// Tells the other members of these contexts to wait for this rank no longer, except for a last word.
+    public void giveUp(List<Context> givenUp) {
+        Lease lease = lock.lock();
+        try {
+            for (Context context : givenUp) context.checkOpen();
+            for (Context context : givenUp) {
+                for (int member = 0; member < context.peers.length; member++) {
+                    Peer peer = context.peers[member];
+                    if (!peer.closed) peer.outbox.notice(Frames.GIVEN_UP, context.rank, context.peerChannels[member]);
+                }
+            }
+        } finally {
+            lock.unlock(lease);
+        }
+    }
+
+    /// Says that a thread of Hocket's may interrupt any wait, so that no deadlock is certain.
+    public void expectInterrupts() {
+        deadlocks.mayBeInterrupted = true;
     }
 
     /// Looks out for the death of the world's ranks too, for a job that its launcher lets outlive one.
@@ -231,7 +313,7 @@ public final class Engine implements AutoCloseable {
         return operation.poll();
     }
 
-    private boolean sweep() {
+    boolean sweep() {
         try {
             boolean moved = peers.poll();
             for (int i = tasks.size() - 1; i >= 0; i--) moved |= tasks.get(i).advance();
@@ -258,12 +340,13 @@ public final class Engine implements AutoCloseable {
     }
 
     private HocketException stopped() {
+        if (breakdown instanceof Deadlocks.Deadlock) return new HocketException(String.valueOf(breakdown.getMessage()));
         return breakdown != null
                 ? new HocketException("rank " + worldRank + ": messaging has stopped: " + breakdown, breakdown)
                 : new HocketException("rank " + worldRank + ": this process has left the job");
     }
 
-    private void recordBreakdown(Throwable cause) {
+    void recordBreakdown(Throwable cause) {
         if (breakdown == null) breakdown = cause;
         waiting.wakeAll();
     }
@@ -292,19 +375,47 @@ public final class Engine implements AutoCloseable {
     }
 
     private void serveUntil(BooleanSupplier finished) {
-        for (long pauseNanos = 10_000; !serve(finished); pauseNanos = Math.min(2 * pauseNanos, 5_000_000)) {
-            LockSupport.parkNanos(pauseNanos);
+        Leaving leaving = null;
+        for (long pause = 10_000; !serve(finished, leaving); pause = Math.min(2 * pause, LONGEST_PAUSE_NANOS)) {
+            if (leaving == null && pause == LONGEST_PAUSE_NANOS) leaving = new Leaving(this);
+            LockSupport.parkNanos(pause);
         }
     }
 
-    private boolean serve(BooleanSupplier finished) {
+    /// @param leaving what to show as the wait, once it has become a long one
+    private boolean serve(BooleanSupplier finished, @Nullable Leaving leaving) {
         Lease lease = lock.lock();
+        boolean goesOn = false;
         try {
             checkRunning();
-            do {
-                if (finished.getAsBoolean()) return true;
-            } while (attend());
-            return false;
+            while (!finished.getAsBoolean()) {
+                goesOn = !attend();
+                if (goesOn) return false;
+                deadlocks.onMovement();
+            }
+            return true;
+        } finally {
+            if (leaving != null && goesOn) waiting.addSleeper(leaving);
+            else if (leaving != null) waiting.removeSleeper();
+            lock.unlock(lease);
+        }
+    }
+
+    /// Returns a report of the program's messages that were never received, or an empty text. After a death there is
+    /// none, because they are to be expected.
+    ///
+    /// @param last whether the rank has announced its leaving, and will receive nothing more
+    public String reportUnreceived(boolean last) {
+        Lease lease = lock.lock();
+        try {
+            if (last) {
+                VarHandle.fullFence(); // Between the announcement and the look; see Unreceived.
+                for (int sweeps = 0; sweeps < MAX_LAST_SWEEPS && sweep(); ) sweeps++;
+                contexts.closeAll();
+                unreceived.addUnread();
+            }
+            String report = unreceived.takeReport();
+            return contexts.hasSeenLoss ? "" : report;
         } finally {
             lock.unlock(lease);
         }
@@ -332,7 +443,9 @@ public final class Engine implements AutoCloseable {
         try {
             checkRunning();
             peers.noticeDepartures();
-            return sweep();
+            boolean moved = sweep();
+            if (moved) deadlocks.onMovement();
+            return deadlocks.advance() || moved;
         } finally {
             lock.unlock(lease);
         }
@@ -358,5 +471,7 @@ public final class Engine implements AutoCloseable {
         } finally {
             lock.unlock(lease);
         }
+        Recorder recording = recorder;
+        if (recording != null) recording.close();
     }
 }

@@ -17,6 +17,8 @@ import io.hocket.Type;
 ///     REFUSE    kind                 send id           -           - (cancelled, or its communicator is closed)
 ///     CREDIT    kind                 -                 bytes       -
 ///     BOOKMARK  kind                 source            channel     - (no more messages will come on that channel)
+///     GIVEN_UP  kind                 source            channel     - (the sender has begun to shrink the communicator)
+///     SURVEY    wave, kind           survey id         seniority   findings, in an answer; see Deadlocks
 ///     FAREWELL  kind                 -                 -           - (no more frames will come)
 ///
 /// A channel is the receiver's name for a context: the job's epoch, a generation and an id.
@@ -34,6 +36,8 @@ final class Frames {
     static final int CREDIT = 9;
     static final int BOOKMARK = 10;
     static final int FAREWELL = 11;
+    static final int GIVEN_UP = 12;
+    static final int SURVEY = 13;
 
     static final int LAST_EAGER = -1;
     static final int ANNOUNCE_PAYLOAD_BYTES = 2 * Long.BYTES;
@@ -48,6 +52,10 @@ final class Frames {
 
     static long accept(int receiveId) {
         return (long) receiveId << 8 | ACCEPT;
+    }
+
+    static long survey(int code) {
+        return (long) code << 8 | SURVEY;
     }
 
     static int kind(long first) {

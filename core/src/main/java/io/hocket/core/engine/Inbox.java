@@ -39,8 +39,13 @@ final class Inbox {
             long first = link.header(0);
             if (Frames.kind(first) > Frames.ANNOUNCE) {
                 if (Frames.kind(first) == Frames.FAREWELL) return onFarewell();
-                onNotice(first, (int) link.header(1));
-                served = true;
+                if (Frames.kind(first) == Frames.SURVEY) {
+                    engine.deadlocks.onFrame(peer);
+                    frames--; // Looking for movement is not movement.
+                } else {
+                    onNotice(first, (int) link.header(1));
+                    served = true;
+                }
             } else {
                 Context context = engine.contexts.find(Frames.subject(first));
                 long envelope = link.header(1);
@@ -60,13 +65,14 @@ final class Inbox {
             }
             link.release();
         } while (++frames < FRAMES_PER_DRAIN && link.poll());
-        return true;
+        return frames > 0;
     }
 
     private void onExpected(Receive receive, long first, int source, int tag) {
         long bytes = link.header(2);
         long payload = link.payloadAddress();
         receive.match(source, tag, Frames.type(first), bytes);
+        peer.countReceived(bytes);
         if (Frames.kind(first) == Frames.ANNOUNCE) {
             receive.accept(peer, (int) Native.getLong(payload), Native.getLong(payload + Long.BYTES));
         } else {
@@ -95,7 +101,7 @@ final class Inbox {
             eagerMessage = message;
             append(message);
         }
-        if (context == null || context.closed) drop(message);
+        if (context == null || context.closed) dropUnreceived(message);
         else context.keep(message);
     }
 
@@ -127,6 +133,11 @@ final class Inbox {
             case Frames.BOOKMARK -> {
                 Context context = engine.contexts.find(link.header(2));
                 if (context != null) context.onBookmark(peer, id);
+                engine.waiting.wakeAll();
+            }
+            case Frames.GIVEN_UP -> {
+                Context context = engine.contexts.find(link.header(2));
+                if (context != null) context.givenUp.set(id);
                 engine.waiting.wakeAll();
             }
             default ->
@@ -183,12 +194,18 @@ final class Inbox {
     /// Gives an unexpected message, which may still be arriving, to its receive.
     void hand(Message message, Receive receive) {
         receive.match(message.source, message.tag, message.type, message.bytes);
+        peer.countReceived(message.bytes);
         if (message.sendId != Message.EAGER) {
             receive.accept(peer, message.sendId, message.sharedLocation);
         } else if (!receive.take(message.address, message == eagerMessage ? eagerArrivedBytes : message.bytes)) {
             eagerReceive = receive;
         }
         retire(message);
+    }
+
+    void dropUnreceived(Message message) {
+        engine.unreceived.add(message);
+        drop(message);
     }
 
     /// Discards an unexpected message that no receive will take.

@@ -2,6 +2,7 @@ package io.hocket.core.engine;
 
 import io.hocket.Comm;
 import io.hocket.HocketException;
+import io.hocket.RankFailedException;
 import io.hocket.Request;
 import io.hocket.Span;
 import io.hocket.Status;
@@ -121,7 +122,26 @@ public final class Messenger {
     public byte[] receiveObject(int from, int tag) {
         checkSource(from, tag);
         if (from == Comm.NO_RANK) throw new HocketException("rank " + rank + ": no object can come from NO_RANK");
+        return receiveObject(new ObjectReceive(engine, context, from, tag));
+    }
+
+    /// Sends bytes on a context that has been given up, without waiting for their receive, unless the rank is gone.
+    public void sendLastWord(byte[] bytes, int to, int tag) {
+        try {
+            sendAndWait(Spans.ofArray(bytes, bytes.length, Type.OBJECT), to, tag, Mode.BUFFERED);
+        } catch (RankFailedException gone) {
+            // A receive from it will tell.
+        }
+    }
+
+    /// Receives what [#sendLastWord] sent.
+    public byte[] receiveLastWord(int from, int tag) {
         ObjectReceive receive = new ObjectReceive(engine, context, from, tag);
+        receive.isLastWord = true;
+        return receiveObject(receive);
+    }
+
+    private byte[] receiveObject(ObjectReceive receive) {
         Lease lease = lock.lock();
         try {
             context.checkOpen();
@@ -265,6 +285,7 @@ public final class Messenger {
         memory.read(0, address, bytes);
         link.publish(Frames.eager(channels[to], memory.type()), Frames.envelope(rank, tag), bytes, (int) bytes);
         peer.credit = credit;
+        peer.countSent(bytes);
         return true;
     }
 
@@ -287,6 +308,7 @@ public final class Messenger {
         memory.write(0, link.payloadAddress(), bytes);
         link.release();
         peer.repay(bytes);
+        peer.countReceived(bytes);
         return (long) messageTag << 32 | bytes;
     }
 

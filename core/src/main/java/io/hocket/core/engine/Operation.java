@@ -23,6 +23,8 @@ public abstract class Operation extends Queued implements Request {
     private @Nullable Status status;
     private @Nullable HocketException failure;
     boolean reported;
+    /// When a waiter first parked for this.
+    long parkedNanos;
 
     protected Operation(Engine engine) {
         this.engine = engine;
@@ -36,6 +38,19 @@ public abstract class Operation extends Queued implements Request {
 
     /// Fails this if it waits for a rank that has left.
     protected abstract void checkPeers();
+
+    /// Completes a sentence that ends in "waits".
+    protected abstract String describeWait();
+
+    /// Returns a word for the sort of wait.
+    protected String kind() {
+        return "other";
+    }
+
+    /// Returns a remark on a message that has come but does not match, or an empty text.
+    String describeNearMiss() {
+        return "";
+    }
 
     /// Called when no thread will poll this any longer but the progress thread, which peers must then wake.
     protected void onUnwatched() {}

@@ -1,6 +1,7 @@
 package io.hocket.core.engine;
 
 import io.hocket.ProcessName;
+import io.hocket.core.inspect.Traffic;
 import io.hocket.core.transport.Link;
 
 /// One other rank, or this one, as the engine talks to it.
@@ -30,6 +31,11 @@ public final class Peer {
 
     long credit;
     private long owed;
+    // The progress thread reads these without the lock.
+    long sentMessages;
+    long sentBytes;
+    private long receivedMessages;
+    private long receivedBytes;
     /// Whether the outbox holds something, which a new message must not overtake.
     boolean backlogged;
     /// Whether the engine's sweeps include this peer.
@@ -69,6 +75,20 @@ public final class Peer {
 
     static long cost(long bytes) {
         return bytes + MESSAGE_OVERHEAD_BYTES;
+    }
+
+    void countSent(long bytes) {
+        sentMessages++;
+        sentBytes += bytes;
+    }
+
+    void countReceived(long bytes) {
+        receivedMessages++;
+        receivedBytes += bytes;
+    }
+
+    Traffic traffic() {
+        return new Traffic(sentMessages, sentBytes, receivedMessages, receivedBytes);
     }
 
     /// Notes that an eager message of this peer's takes no more room here.

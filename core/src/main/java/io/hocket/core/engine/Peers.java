@@ -1,5 +1,6 @@
 package io.hocket.core.engine;
 
+import io.hocket.core.inspect.Traffic;
 import io.hocket.core.transport.Link;
 import io.hocket.core.transport.Transport;
 import java.util.ArrayList;
@@ -19,6 +20,7 @@ final class Peers {
     private final IdentityHashMap<Link, Peer> byLink = new IdentityHashMap<>();
     private Peer[] active = {};
     private long lastDeathCheckNanos;
+    private volatile Traffic trafficOfParted = Traffic.NONE;
     private volatile boolean hasForeign;
     private volatile boolean watchesWorld;
 
@@ -29,13 +31,18 @@ final class Peers {
 
     /// The world's peers must be added first, in rank order.
     void add(Peer peer) {
-        all.add(peer);
+        synchronized (all) {
+            all.add(peer);
+        }
         byLink.put(peer.link, peer);
         hasForeign = peer.foreign;
     }
 
     void remove(Peer peer) {
-        all.remove(peer);
+        synchronized (all) {
+            all.remove(peer);
+        }
+        trafficOfParted = trafficOfParted.plus(peer.traffic());
         byLink.remove(peer.link);
         hasForeign = all.getLast().foreign;
         Peer[] others = new Peer[active.length];
@@ -50,6 +57,17 @@ final class Peers {
 
     List<Peer> all() {
         return all;
+    }
+
+    /// Like [#all], without the engine's lock.
+    List<Peer> snapshot() {
+        synchronized (all) {
+            return List.copyOf(all);
+        }
+    }
+
+    Traffic trafficOfParted() {
+        return trafficOfParted;
     }
 
     /// Returns how many of the peers, this rank included, share this host's cores.
@@ -89,7 +107,7 @@ final class Peers {
         }
     }
 
-    /// The launcher watches for the death of a rank of the world, but a connection may break without one.
+    /// The [Lookout] watches for the death of a rank of the world, but a connection may break without one.
     void noticeDepartures() {
         notice(watchesForDeaths() && System.nanoTime() - lastDeathCheckNanos > DEATH_CHECK_NANOS);
     }
@@ -118,7 +136,7 @@ final class Peers {
 
     /// Returns whether some peer that can still take a message has yet to get all of it.
     boolean hasUnfinishedSends() {
-        for (Peer peer : active) {
+        for (Peer peer : all) { // One that has only been sent an announcement is not active.
             if (peer.outbox.hasUnopened() || (!peer.gone && !peer.self && !peer.outbox.isIdle())) return true;
         }
         return false;

@@ -43,4 +43,19 @@ final class Probe extends Operation {
         HocketException silence = context.silence(source);
         if (silence != null) end(silence);
     }
+
+    @Override
+    protected String describeWait() {
+        return "in a probe for " + context.describe(source, tag);
+    }
+
+    @Override
+    protected String kind() {
+        return "receive";
+    }
+
+    @Override
+    String describeNearMiss() {
+        return context.describeFirstUnexpected();
+    }
 }

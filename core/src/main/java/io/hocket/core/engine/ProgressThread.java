@@ -23,12 +23,14 @@ final class ProgressThread {
 
     private final Engine engine;
     private final Doorbell doorbell;
+    private final Lookout lookout;
     private final long tickNanos;
     private final Semaphore ended = new Semaphore(1);
     private volatile @Nullable Thread thread;
     private volatile boolean running = true;
 
-    ProgressThread(Engine engine, Doorbell doorbell, boolean crowded) {
+    ProgressThread(Engine engine, Doorbell doorbell, Lookout lookout, boolean crowded) {
+        this.lookout = lookout;
         this.engine = engine;
         this.doorbell = doorbell;
         this.tickNanos = crowded ? CROWDED_TICK_NANOS : TICK_NANOS;
@@ -56,6 +58,7 @@ final class ProgressThread {
         thread = Thread.currentThread();
         try {
             while (running) {
+                lookout.look();
                 engine.askForAttention();
                 if (!engine.waiting.hasSleepers()) LockSupport.parkNanos(tickNanos);
                 if (isNeeded() && (engine.waiting.hasSleepers() || engine.seemsBusy())) serve();
@@ -75,17 +78,22 @@ final class ProgressThread {
     private void serve() {
         long lastMoved = System.nanoTime();
         while (isNeeded()) {
-            if (engine.sweepInBackground()) lastMoved = System.nanoTime();
+            if (sweep()) lastMoved = System.nanoTime();
             else if (System.nanoTime() - lastMoved < YIELD_NANOS) Thread.yield();
             else if (engine.waiting.hasSleepers() || engine.seemsBusy()) sleepUntilRung();
             else return;
         }
     }
 
+    private boolean sweep() {
+        lookout.look();
+        return engine.sweepInBackground();
+    }
+
     private void sleepUntilRung() {
         doorbell.arm();
         long nanos = FIRST_SLEEP_NANOS;
-        while (!engine.sweepInBackground() && isNeeded() && !doorbell.sleep(nanos)) {
+        while (!sweep() && isNeeded() && !doorbell.sleep(nanos)) {
             nanos = Math.min(8 * nanos, longestSleepNanos());
         }
         doorbell.disarm();
@@ -94,6 +102,7 @@ final class ProgressThread {
     /// A process that dies rings no bell.
     private long longestSleepNanos() {
         if (!engine.waiting.hasSleepers()) return tickNanos;
-        return engine.peers.watchesForDeaths() ? Peers.DEATH_CHECK_NANOS : LONGEST_SLEEP_NANOS;
+        if (engine.peers.watchesForDeaths()) return Peers.DEATH_CHECK_NANOS;
+        return Math.min(lookout.periodNanos, LONGEST_SLEEP_NANOS);
     }
 }

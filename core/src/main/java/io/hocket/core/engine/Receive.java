@@ -18,6 +18,9 @@ public class Receive extends Operation {
     private @Nullable SharedBlock exposed;
     private @Nullable HocketException trouble;
     private Type type = Type.BYTE;
+    /// Whether this still waits for a rank that has given the context up.
+    boolean isLastWord;
+
     private long at;
     private long capacityBytes;
     private long bytes;
@@ -231,8 +234,24 @@ public class Receive extends Operation {
 
     @Override
     protected final void checkPeers() {
+        if (isLastWord && !context().hasLeft(source)) return;
         HocketException silence = order == 0 ? null : context().silence(source);
         if (silence != null) abandon(silence);
+    }
+
+    @Override
+    protected final String describeWait() {
+        return "to receive from " + context().describe(source, tag);
+    }
+
+    @Override
+    protected final String kind() {
+        return "receive";
+    }
+
+    @Override
+    final String describeNearMiss() {
+        return context().describeFirstUnexpected();
     }
 
     /// Fails a posted receive that a lost peer might have served.

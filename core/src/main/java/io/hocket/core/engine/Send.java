@@ -150,6 +150,7 @@ public final class Send extends Operation {
             from.read(at, address + Integer.BYTES, Integer.BYTES);
         }
         Native.putLong(address + Long.BYTES, exposed == null ? Memory.NOT_SHARED : from.sharedLocation(at));
+        peer().countSent(bytes);
         link.publish(first | Frames.ANNOUNCE, envelope(), bytes, Frames.ANNOUNCE_PAYLOAD_BYTES);
         state = State.ANNOUNCED;
         released = false;
@@ -169,6 +170,7 @@ public final class Send extends Operation {
         }
         if (state == State.NEW) {
             peer().credit -= Peer.cost(bytes);
+            peer().countSent(bytes);
             state = State.EAGER;
             link.publish(first, envelope(), bytes, length);
         } else {
@@ -221,7 +223,9 @@ public final class Send extends Operation {
     }
 
     void onRefuse() {
-        if (!cancelling) {
+        if (!cancelling && peer().link.isLeaving()) {
+            lose(Objects.requireNonNull(context).departure(destination));
+        } else if (!cancelling) {
             lose(Objects.requireNonNull(context)
                     .closedBy(destination, describe() + " failed, because that rank closed the communicator"));
         }
@@ -280,6 +284,17 @@ public final class Send extends Operation {
         if (silence == null) return;
         trouble = silence;
         withdraw();
+    }
+
+    @Override
+    protected String describeWait() {
+        return "to send %d bytes to %s"
+                .formatted(bytes, Objects.requireNonNull(context).describe(destination, tag));
+    }
+
+    @Override
+    protected String kind() {
+        return "send";
     }
 
     private long envelope() {

@@ -2,9 +2,9 @@ package io.hocket.core.engine;
 
 import io.hocket.HocketException;
 import io.hocket.core.engine.EngineLock.Lease;
-import java.util.Collections;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
-import java.util.Set;
+import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
 
 /// How an application thread waits for an operation: it polls while spinning, then while yielding, and then parks
@@ -21,10 +21,13 @@ public final class Waiting {
     /// gets ahead and the two do not take the same cache line from each other.
     private static final int MAX_SLIP_SPINS = 8;
 
+    record Wait(long sinceNanos, String what) {}
+
     private final Engine engine;
     private final EngineLock lock;
     private final Spinning spinning;
-    private final Set<Thread> sleepers = Collections.newSetFromMap(new IdentityHashMap<>());
+    /// The threads that have parked and have not been woken to look again.
+    private final IdentityHashMap<Thread, Operation> sleepers = new IdentityHashMap<>();
     private volatile int sleeperCount;
 
     Waiting(Engine engine, EngineLock lock, Spinning spinning) {
@@ -73,11 +76,60 @@ public final class Waiting {
     }
 
     void wakeAll() {
-        sleepers.forEach(LockSupport::unpark);
+        sleepers.keySet().forEach(LockSupport::unpark);
+        sleepers.clear();
+    }
+
+    /// Needs the lock, as the next three do.
+    void addSleeper(Operation operation) {
+        if (sleepers.put(Thread.currentThread(), operation) != null) return;
+        sleeperCount = sleepers.size();
+        engine.deadlocks.onMovement();
+        engine.wakeProgressThread();
+    }
+
+    void removeSleeper() {
+        sleepers.remove(Thread.currentThread());
+        sleeperCount = sleepers.size();
+        engine.deadlocks.onMovement();
+    }
+
+    Map<Thread, Operation> sleepers() {
+        return new HashMap<>(sleepers);
+    }
+
+    /// Returns whether there are sleepers, and none has a reason to wake.
+    boolean areAllStuck() {
+        for (Map.Entry<Thread, Operation> sleeper : sleepers().entrySet()) {
+            Operation operation = sleeper.getValue();
+            if (sleeper.getKey().isInterrupted() || operation.isDone() || operation.poll()) return false;
+        }
+        return !sleepers.isEmpty();
+    }
+
+    /// For the progress thread, which takes the lock only if there are sleepers.
+    Map<Thread, Wait> describeWaits() {
+        Map<Thread, Wait> waits = new HashMap<>();
+        if (!hasSleepers()) return waits;
+        Lease lease = lock.lockInBackground();
+        try {
+            sleepers.forEach((thread, operation) -> {
+                if (!operation.isDone()) waits.put(thread, new Wait(operation.parkedNanos, operation.describeWait()));
+            });
+            return waits;
+        } finally {
+            lock.unlock(lease);
+        }
     }
 
     /// Returns false if the thread was interrupted first.
     private boolean await(Operation operation, boolean sweep) {
+        Recorder recorder = engine.recorder;
+        return recorder == null ? awaitUnrecorded(operation, sweep) : recorder.await(operation, sweep);
+    }
+
+    boolean awaitUnrecorded(Operation operation, boolean sweep) {
+        boolean slept = false;
         int idle = 0;
         int spins = spinning.worthwhile ? SPINS : 0;
         long yieldUntil = 0;
@@ -92,12 +144,17 @@ public final class Waiting {
             } else if (Thread.currentThread().isInterrupted()) {
                 return false;
             } else if (Thread.currentThread().isVirtual()) {
-                sleep(operation); // Yielding would only pass its carrier to other waiters.
+                sleep(operation, slept); // Yielding would only pass its carrier to other waiters.
+                slept = true;
             } else {
                 long now = System.nanoTime();
                 if (idle == spins + 1) yieldUntil = now + YIELD_NANOS;
-                if (now - yieldUntil < 0) spinning.yieldAt(now);
-                else sleep(operation);
+                if (now - yieldUntil < 0) {
+                    spinning.yieldAt(now);
+                } else {
+                    sleep(operation, slept);
+                    slept = true;
+                }
             }
         }
     }
@@ -114,25 +171,22 @@ public final class Waiting {
         }
     }
 
-    private void sleep(Operation operation) {
-        Thread me = Thread.currentThread();
+    private void sleep(Operation operation, boolean again) {
+        if (!again) operation.parkedNanos = System.nanoTime();
         Lease lease = lock.lock();
         try {
             if (operation.isDone() || !engine.isRunning(operation)) return;
             operation.checkPeers();
             if (operation.isDone() || operation.poll()) return;
-            operation.addSleeper(me);
+            operation.addSleeper(Thread.currentThread());
             operation.onUnwatched();
-            sleepers.add(me);
-            sleeperCount = sleepers.size();
-            engine.wakeProgressThread();
+            addSleeper(operation);
         } finally {
             lock.unlock(lease);
         }
         LockSupport.park(operation);
         lease = lock.lock();
-        sleepers.remove(me);
-        sleeperCount = sleepers.size();
+        removeSleeper();
         lock.unlock(lease);
     }
 

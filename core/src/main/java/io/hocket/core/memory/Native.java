@@ -1,5 +1,6 @@
 package io.hocket.core.memory;
 
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_FLOAT_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
@@ -89,5 +90,13 @@ public final class Native {
     /// Rounds up to a multiple of `alignment`, a power of two.
     public static long alignUp(long value, long alignment) {
         return (value + alignment - 1) & -alignment;
+    }
+
+    public static void put(long address, byte[] bytes) {
+        MemorySegment.copy(bytes, 0, ALL, JAVA_BYTE, address, bytes.length);
+    }
+
+    public static byte[] get(long address, int length) {
+        return ALL.asSlice(address, length).toArray(JAVA_BYTE);
     }
 }

@@ -62,6 +62,19 @@ public interface Link {
     /// Like [#isClosed], but also true if the peer's process has died. This may take a system call.
     boolean hasDied();
 
+    /// Makes a peer that [#hasDied] without leaving look closed to all on its host, who then need no system call.
+    default void announceDeath() {}
+
+    /// Sees a frame's header.
+    interface HeaderVisitor {
+        void visit(long first, long second, long third);
+    }
+
+    /// Shows the latest frames that a peer which has closed never released, and returns whether those were all.
+    default boolean forEachUnread(HeaderVisitor visitor) {
+        return true;
+    }
+
     /// Returns whether the peer has released every frame that was sent to it.
     boolean isDrained();
 

@@ -38,6 +38,11 @@ public interface Transport extends AutoCloseable {
         return 0;
     }
 
+    /// Returns the address of memory in which other processes find a [io.hocket.core.inspect.StatusPage], or zero.
+    default long statusPage() {
+        return 0;
+    }
+
     /// Tells peers that this endpoint will start no more messages. It still serves those that it has started.
     void announceLeaving();
 

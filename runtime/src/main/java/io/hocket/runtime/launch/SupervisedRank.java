@@ -103,6 +103,10 @@ public final class SupervisedRank implements Membership {
         daemon.trySend(Note.of(Note.Kind.LEFT, 0));
     }
 
+    public String mainClass() {
+        return assignment.program().mainClass();
+    }
+
     public void reportExpendable() {
         daemon.trySend(Note.of(Note.Kind.EXPENDABLE, 0));
     }

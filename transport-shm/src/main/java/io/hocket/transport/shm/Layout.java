@@ -1,5 +1,6 @@
 package io.hocket.transport.shm;
 
+import io.hocket.core.inspect.StatusPage;
 import io.hocket.core.memory.Native;
 import io.hocket.core.os.Linux;
 
@@ -11,9 +12,12 @@ import io.hocket.core.os.Linux;
 ///         16     layout     owner       the announcement    the four sizes of this record, a long each
 ///        128     doorbell   see there
 ///        256     leaving    owner       setRelease          1 once the owner starts no more messages
-///        264     closed     owner       setRelease          1 once the owner has closed the endpoint
+///        264     closed     owner, or   setRelease          1 once the owner has closed the endpoint, or a peer has
+/// seen
+///                           a peer                          it die
 ///        272     arrivals   each peer   getAndAdd           how many entries were ever made in the directory
-///        384     directory  each peer   compareAndSet       a long for each new ring that a peer sends here on: its
+///        384     status     see StatusPage
+///        896     directory  each peer   compareAndSet       a long for each new ring that a peer sends here on: its
 ///                                                           name, and its index in the peer's file.
 ///                                                           The owner clears it
 ///     ringsAt    rings      see Ring                        one for each peer that the owner sends to
@@ -24,7 +28,7 @@ import io.hocket.core.os.Linux;
 ///
 /// @param directoryEntries how many peers can begin to send before the owner looks
 record Layout(int directoryEntries, int ringBytes, int blocks, int blockBytes) {
-    static final long VERSION = 0x486f636b65740002L; // "Hocket", 2
+    static final long VERSION = 0x486f636b65740003L; // "Hocket", 3
 
     static final long VERSION_OFFSET = 0;
     static final long TOKEN_OFFSET = 8;
@@ -33,7 +37,7 @@ record Layout(int directoryEntries, int ringBytes, int blocks, int blockBytes) {
     static final long LEAVING_OFFSET = 256;
     static final long CLOSED_OFFSET = 264;
     static final long ARRIVALS_OFFSET = 272;
-    static final long DIRECTORY_OFFSET = 384;
+    static final long DIRECTORY_OFFSET = StatusPage.FILE_OFFSET + StatusPage.BYTES;
 
     /// How many peers the owner can send to at a time.
     static final int MAX_RINGS = 4096;
@@ -51,7 +55,7 @@ record Layout(int directoryEntries, int ringBytes, int blocks, int blockBytes) {
         int ringBytes = Math.clamp(Long.highestOneBit(JOB_RING_BYTES / ranks / ranks), 4 * KIB, 16 * KIB);
         int stagingBytes = Math.clamp(Long.highestOneBit(JOB_STAGING_BYTES / ranks), 256 * KIB, 2048 * KIB);
         int blockBytes = Math.clamp(Integer.highestOneBit(stagingBytes / ranks), 8 * KIB, 64 * KIB);
-        return new Layout(Math.max(448, 2 * ranks), ringBytes, stagingBytes / blockBytes, blockBytes);
+        return new Layout(Math.max(400, 2 * ranks), ringBytes, stagingBytes / blockBytes, blockBytes);
     }
 
     static Layout read(long file) {

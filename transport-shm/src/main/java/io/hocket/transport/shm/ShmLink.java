@@ -136,6 +136,23 @@ final class ShmLink implements Link {
     }
 
     @Override
+    public void announceDeath() {
+        if (!isLeaving()) Native.putLongRelease(peerBase + Layout.CLOSED_OFFSET, 1);
+    }
+
+    @Override
+    public boolean forEachUnread(HeaderVisitor visitor) {
+        if (outRing == 0) return true;
+        int slots = Ring.slots((int) (outEnd - outRing));
+        long released = Native.getLongAcquire(outRing + Ring.HEAD_OFFSET);
+        for (long frame = Math.max(released, tail - slots); frame < tail; frame++) {
+            long header = outRing + Ring.SLOTS_OFFSET + frame % slots * Ring.SLOT_BYTES + Ring.HEADER_OFFSET;
+            visitor.visit(Native.longAt(header, 0), Native.longAt(header, 1), Native.longAt(header, 2));
+        }
+        return tail - released <= slots;
+    }
+
+    @Override
     public boolean isDrained() {
         return outRing == 0 || Native.getLongAcquire(outRing + Ring.HEAD_OFFSET) == tail;
     }

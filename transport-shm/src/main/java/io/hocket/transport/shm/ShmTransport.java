@@ -1,6 +1,7 @@
 package io.hocket.transport.shm;
 
 import io.hocket.HocketException;
+import io.hocket.core.inspect.StatusPage;
 import io.hocket.core.memory.Native;
 import io.hocket.core.memory.SharedBlock;
 import io.hocket.core.transport.Doorbell;
@@ -110,6 +111,11 @@ final class ShmTransport implements Transport {
     @Override
     public void announceLeaving() {
         Native.putLongRelease(file.base() + Layout.LEAVING_OFFSET, 1);
+    }
+
+    @Override
+    public long statusPage() {
+        return file.base() + StatusPage.FILE_OFFSET;
     }
 
     BackFile file() {
