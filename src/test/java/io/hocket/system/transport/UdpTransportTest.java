@@ -20,13 +20,17 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.Random;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
 
 class UdpTransportTest extends TransportContract {
     private static final int SMALL_BYTES = 64;
@@ -156,6 +160,64 @@ class UdpTransportTest extends TransportContract {
         pair.in().watch();
         assertSoon(pair.in()::isClosed);
         assertThat(pair.in().isLeaving()).isTrue();
+    }
+
+    @Test
+    void aRankThatFirstConnectsWhileLeavingHasNotFailed() {
+        Pair pair = connect(open(2), open(2));
+        pair.sender().announceLeaving();
+        pair.out().watch();
+        pair.sender().close();
+        assertSoon(pair.in()::isClosed);
+        assertThat(pair.in().isLeaving()).isTrue();
+    }
+
+    @Test
+    @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+    void aThreadThatIsInterruptedAllAlongHarmsNothing() {
+        Transport sender = open(2);
+        Transport receiver = open(2);
+        for (int lane = 1; lane <= 3; lane++) {
+            Pair pair = connect(sender, receiver, lane);
+            long before = datagramsSent();
+            for (long number = 0; datagramsSent() - before < 500; ) {
+                for (int frame = 0; frame < 200; frame++, number++) {
+                    Thread.currentThread().interrupt();
+                    assertThat(trySend(pair.out(), number, 8)).isTrue();
+                    while (!pair.in().poll()) pair.out().poll();
+                    assertThat(Thread.interrupted()).isTrue();
+                    expect(pair, number, 8);
+                }
+            }
+        }
+    }
+
+    @Test
+    void busyLinksBeyondTheLimitOfLanesStayOnTcp(@TempDir Path folder) {
+        var wishes = new TransportProvider.Wishes(2, Optional.empty(), () -> folder);
+        try (Transport sender = provider().open(wishes);
+                Transport receiver = provider().open(wishes)) {
+            List<Pair> pairs = new ArrayList<>();
+            for (int lane = 1; lane <= 70; lane++) pairs.add(connect(sender, receiver, lane));
+            for (int round = 0; round < 3; round++) {
+                for (Pair pair : pairs) {
+                    for (int frame = 0; frame < 70; frame++) trySend(pair.out(), frame, 8);
+                    for (int frame = 0; frame < 70; frame++) expect(pair, frame, 8);
+                }
+                if (round > 0) assertSoon(() -> logsIn(folder) >= 2 * 64);
+            }
+            assertThat(logsIn(folder)).isEqualTo(2 * 64);
+        }
+    }
+
+    private static long logsIn(Path folder) {
+        try (Stream<Path> files = Files.walk(folder)) {
+            return files.filter(file -> file.toString().endsWith(".logbuffer")).count();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        } catch (UncheckedIOException deletedMeanwhile) {
+            return 0;
+        }
     }
 
     @Test

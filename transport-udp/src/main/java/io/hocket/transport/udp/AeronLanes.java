@@ -32,6 +32,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
+import org.agrona.concurrent.AgentInvoker;
 import org.agrona.concurrent.UnsafeBuffer;
 import org.agrona.concurrent.status.AtomicCounter;
 import org.jspecify.annotations.Nullable;
@@ -41,6 +42,9 @@ import org.jspecify.annotations.Nullable;
 /// The driver opens no socket. Its channel endpoints are replaced by ones that use [Datagrams], so that one system call
 /// polls all peers, a thread can sleep on that socket, and a packet without its key never reaches Aeron. A channel's
 /// address is therefore only a number for the lane.
+///
+/// Opening a lane maps files, which fails in a thread that is interrupted meanwhile. So only the network thread opens
+/// lanes, takes in setup packets and calls [#tick], and it leaves no such work for another thread's [#runDriver].
 final class AeronLanes implements AutoCloseable {
     private static final int STREAM = 1;
 
@@ -51,6 +55,9 @@ final class AeronLanes implements AutoCloseable {
     private static final int OUTER_HEADER_BYTES = 40 + 8 + Key.BYTES;
 
     private static final int LEAST_PACKET_BYTES = 256;
+
+    /// In each direction; other links stay on TCP. Every lane slows the driver's round, and takes files and counters.
+    private static final int MAX_LANES = 64;
 
     private final Datagrams datagrams;
     private final Map<InetAddress, Lane> lanes = new HashMap<>();
@@ -64,6 +71,7 @@ final class AeronLanes implements AutoCloseable {
 
     private @Nullable Throwable failure;
     private int lanesMade;
+    private int sendingLanes;
 
     /// Takes some tenths of a second in a cold JVM, and touches nothing that the lock guards.
     AeronLanes(Datagrams datagrams, Path folder) {
@@ -99,32 +107,52 @@ final class AeronLanes implements AutoCloseable {
 
     /// Lets the driver send data, acknowledgements, heartbeats and requests for lost packets, until it has none left.
     void runDriver() {
-        boolean interrupted = Thread.interrupted(); // The driver maps files, which an interrupted thread cannot do.
         long sent;
         do {
             sent = datagrams.packetsSent;
-            driver.sharedAgentInvoker().invoke();
+            work(driver.sharedAgentInvoker());
         } while (sent != datagrams.packetsSent);
-        if (interrupted) Thread.currentThread().interrupt();
     }
 
-    /// Runs the driver, and the client's housekeeping.
+    /// Runs the driver and the client until neither has work left.
     void tick() {
-        runDriver();
-        boolean interrupted = Thread.interrupted();
-        while (client.conductorAgentInvoker().invoke() > 0) runDriver();
-        if (interrupted) Thread.currentThread().interrupt();
+        int work;
+        do {
+            work = work(driver.sharedAgentInvoker()) + work(client.conductorAgentInvoker());
+        } while (work > 0);
         if (failure != null) throw new HocketException("Aeron failed: " + failure, failure);
     }
 
+    /// The invoker's own `invoke` closes its agent, for good and in silence, if it finds the thread interrupted.
+    private int work(AgentInvoker invoker) {
+        try {
+            return invoker.agent().doWork();
+        } catch (Exception e) {
+            onError(e);
+            return 0;
+        }
+    }
+
+    /// Returns null while there are too many.
+    @Nullable
     Sending openSending(Datagrams.Route route, int mtuBytes) {
+        if (sendingLanes == MAX_LANES) return null;
+        sendingLanes++;
         return new Sending(
                 route,
                 Math.clamp((mtuBytes - OUTER_HEADER_BYTES) & -32, LEAST_PACKET_BYTES, Datagrams.MAX_PACKET_BYTES));
     }
 
+    /// Returns null while there are too many.
+    @Nullable
     Receiving openReceiving(Datagrams.Route back) {
-        return new Receiving(back);
+        return lanes.size() - sendingLanes == MAX_LANES ? null : new Receiving(back);
+    }
+
+    /// Returns whether a packet is a publication's request for a subscription.
+    static boolean isSetup(UnsafeBuffer packet, int bytes) {
+        return bytes >= SetupFlyweight.HEADER_LENGTH
+                && FrameDescriptor.frameType(packet, 0) == HeaderFlyweight.HDR_TYPE_SETUP;
     }
 
     @Override
@@ -159,6 +187,7 @@ final class AeronLanes implements AutoCloseable {
         private Sending(Datagrams.Route route, int packetBytes) {
             super(route);
             registration = client.asyncAddExclusivePublication(channel() + "|mtu=" + packetBytes, STREAM);
+            tick();
         }
 
         /// Returns 0 until the peer has answered.
@@ -202,6 +231,7 @@ final class AeronLanes implements AutoCloseable {
 
         void close() {
             lanes.remove(number);
+            sendingLanes--;
             if (publication != null) publication.revoke();
             else client.asyncRemovePublication(registration);
         }
@@ -234,7 +264,7 @@ final class AeronLanes implements AutoCloseable {
             if (isData && bytes >= DataHeaderFlyweight.HEADER_LENGTH) {
                 data.wrap(packet);
                 endpoint.onDataPacket(data, packet, bytes, route.to(), 0);
-            } else if (type == HeaderFlyweight.HDR_TYPE_SETUP && bytes >= SetupFlyweight.HEADER_LENGTH) {
+            } else if (isSetup(packet, bytes)) {
                 setup.wrap(packet);
                 endpoint.onSetupMessage(setup, packet, bytes, route.to(), 0);
                 tick();

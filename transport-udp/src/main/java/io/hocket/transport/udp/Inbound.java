@@ -28,8 +28,16 @@ final class Inbound implements Watched, Datagrams.Reader {
     private final Datagrams.Route back;
     private final FragmentHandler keep = (frames, offset, bytes, _) -> small.append(frames, offset, bytes);
 
+    /// Few are ever under way, since a report is sent only when this is empty.
+    private final ByteBuffer unsentReplies = ByteBuffer.allocate(16 * Long.BYTES);
+
     private @Nullable NetLink link;
     private AeronLanes.@Nullable Receiving aeron;
+
+    /// A setup packet that waits for the network thread.
+    private byte @Nullable [] setup;
+
+    private long reportedNanos = System.nanoTime();
 
     /// The queue that starts with the next frame, if that has come. Nothing may then move that queue.
     private @Nullable FrameQueue current;
@@ -124,18 +132,37 @@ final class Inbound implements Watched, Datagrams.Reader {
 
     @Override
     public boolean onPacket(UnsafeBuffer packet, int bytes) {
-        if (aeron == null) {
-            AeronLanes lanes = transport.aeron();
-            if (lanes == null) return true; // The sender repeats its first packet.
-            aeron = lanes.openReceiving(back);
+        if (AeronLanes.isSetup(packet, bytes)) {
+            setup = new byte[bytes];
+            packet.getBytes(0, setup);
+            transport.askForTick();
+            return true;
         }
-        if (!aeron.onPacket(packet, bytes)) return false;
+        if (aeron == null || !aeron.onPacket(packet, bytes)) return false;
         findNext();
         return true;
     }
 
+    /// Looks after what only time, or only the network thread, can move.
+    void tick(long nowNanos) {
+        if (setup != null && ending == null) answerSetup(setup);
+        findNext();
+        sendReplies();
+        if (aeron == null || nowNanos - reportedNanos < Reply.REPORT_NANOS) return;
+        reportedNanos = nowNanos;
+        if (current == null && unsentReplies.position() == 0) confirm();
+    }
+
+    private void answerSetup(byte[] packet) {
+        AeronLanes lanes = transport.aeron();
+        if (lanes != null && aeron == null) aeron = lanes.openReceiving(back);
+        if (aeron == null) return;
+        setup = null;
+        if (!aeron.onPacket(new UnsafeBuffer(packet), packet.length)) transport.countStray();
+    }
+
     /// Makes the next frame current if it has come, and acts on the marks before it.
-    void findNext() {
+    private void findNext() {
         try {
             while (current == null) {
                 if (aeron != null && small.size() < MAX_WAITING_BYTES) aeron.poll(keep);
@@ -158,17 +185,27 @@ final class Inbound implements Watched, Datagrams.Reader {
     private void onMark(int mark) {
         leaving |= mark == FrameQueue.LEAVING;
         closed |= mark == FrameQueue.CLOSED;
-        if (mark != FrameQueue.LEAVING) reply(Integer.toUnsignedLong(sequence));
+        if (mark != FrameQueue.LEAVING) confirm();
         report();
     }
 
-    /// Few replies are ever under way, so there is room.
+    private void confirm() {
+        reply(Integer.toUnsignedLong(sequence));
+    }
+
     void reply(long word) {
+        if (ending != null) return;
+        unsentReplies.putLong(word);
+        sendReplies();
+    }
+
+    private void sendReplies() {
+        if (unsentReplies.position() == 0) return;
         try {
-            if (ending == null)
-                channel.write(ByteBuffer.allocate(Long.BYTES).putLong(word).flip());
+            channel.write(unsentReplies.flip());
+            unsentReplies.compact();
         } catch (IOException callerGone) {
-            // Reading finds that out, after what the caller has sent.
+            unsentReplies.clear(); // Reading finds that out, after what the caller has sent.
         }
     }
 

@@ -296,7 +296,7 @@ final class NetLink implements Link {
 
     void tick(long nowNanos) {
         if (out != null) out.tick(nowNanos);
-        if (in != null) in.findNext();
+        if (in != null) in.tick(nowNanos);
     }
 
     void announceLeaving() {
@@ -307,6 +307,8 @@ final class NetLink implements Link {
 
     void announceClosing() {
         if (in != null) in.discard();
+        // A connection that was made since must say it too, because closing without leaving reads as a failure.
+        if (out != null && !leavingMarked && transport.isLeaving()) announceLeaving();
         if (out != null) out.mark(FrameQueue.CLOSED);
         else if (in != null) in.reply(Reply.CLOSED);
     }

@@ -77,8 +77,8 @@ final class NetworkThread {
     private void run() {
         try {
             for (int quietWaits = 0; running; ) {
+                Thread.interrupted(); // A program that interrupts every thread must not make this one spin or fail.
                 long parkNanos = tick();
-                Thread.interrupted(); // A program that interrupts every thread must not make this one spin.
                 if (parkNanos > 0) {
                     LockSupport.parkNanos(parkNanos);
                     quietWaits = 0;

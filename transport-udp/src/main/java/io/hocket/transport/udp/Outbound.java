@@ -24,6 +24,8 @@ final class Outbound implements Watched, Datagrams.Reader {
     private static final long REDIAL_NANOS = 3_000_000_000L;
     private static final long MAX_DIALS = Network.SILENCE_LIMIT.toNanos() / REDIAL_NANOS;
 
+    private static final long MAX_STALLS = Network.SILENCE_LIMIT.toNanos() / Reply.REPORT_NANOS;
+
     private enum State {
         DIALLING,
         AWAITING_WELCOME,
@@ -55,6 +57,11 @@ final class Outbound implements Watched, Datagrams.Reader {
     private int sequence;
     private int confirmed;
     private int confirmationAsked;
+
+    /// How many of the peer's reports in a row have shown it waiting for the same frame.
+    private int stalls;
+
+    private long stallNanos;
 
     Outbound(UdpTransport transport, NetLink link, Address peer, long lane) {
         this.transport = transport;
@@ -121,17 +128,38 @@ final class Outbound implements Watched, Datagrams.Reader {
     }
 
     private void readReplies(SocketChannel from) throws IOException {
-        if (from.read(replies) < 0) throw new EOFException();
+        for (int bytes; (bytes = from.read(replies)) != 0; ) {
+            if (bytes < 0) throw new EOFException();
+            takeReplies(from);
+        }
+    }
+
+    private void takeReplies(SocketChannel from) throws IOException {
         replies.flip();
         if (state == State.AWAITING_WELCOME && replies.remaining() >= Greeting.WELCOME_BYTES) onWelcome(from);
         while (state == State.OPEN && replies.remaining() >= Long.BYTES) {
             long reply = replies.getLong();
             if (reply == Reply.LEAVING) link.onLeaving();
             else if (reply == Reply.CLOSED) link.onClosed();
-            else confirmed = (int) reply;
+            else onCount((int) reply);
             transport.ring();
         }
         replies.compact();
+    }
+
+    /// Aeron would send a packet again for ever. Reports that have piled up during a pause or partition count as one.
+    private void onCount(int taken) throws IOException {
+        long nowNanos = System.nanoTime();
+        if (taken != confirmed || taken == sequence) {
+            stalls = 0;
+        } else if (stalls == 0 || nowNanos - stallNanos > Reply.REPORT_NANOS / 2) {
+            stallNanos = nowNanos;
+            if (++stalls == MAX_STALLS) {
+                throw new IOException("it is running, but UDP packets no longer reach its port " + peer.udpPort()
+                        + " or come back. Check the firewall, and the MTU on the way");
+            }
+        }
+        confirmed = taken;
     }
 
     private void onWelcome(SocketChannel from) throws IOException {
@@ -172,6 +200,7 @@ final class Outbound implements Watched, Datagrams.Reader {
             if (state == State.DIALLING && channel != null) onFailure(new SocketTimeoutException("no answer"));
             if (state == State.DIALLING) dial();
         }
+        if (aeron == null && state == State.OPEN && smallFrames == SMALL_FRAMES_BEFORE_AERON) openAeron();
         if (small.size() > 0) flush();
     }
 
@@ -196,12 +225,16 @@ final class Outbound implements Watched, Datagrams.Reader {
     }
 
     private void countSmallFrame() {
-        if (++smallFrames < SMALL_FRAMES_BEFORE_AERON) return;
+        if (smallFrames < SMALL_FRAMES_BEFORE_AERON && ++smallFrames == SMALL_FRAMES_BEFORE_AERON)
+            transport.askForTick();
+    }
+
+    private void openAeron() {
         AeronLanes lanes = transport.aeron();
         if (lanes == null) return;
         InetSocketAddress to = new InetSocketAddress(target.getAddress(), peer.udpPort());
         aeron = lanes.openSending(new Datagrams.Route(greeting.packetKey(), to), mtuBytes);
-        transport.datagrams.listen(greeting.packetKey().reversed(), this);
+        if (aeron != null) transport.datagrams.listen(greeting.packetKey().reversed(), this);
     }
 
     void mark(int mark) {
@@ -214,7 +247,7 @@ final class Outbound implements Watched, Datagrams.Reader {
     /// Returns whether the peer has taken all that was sent, or never will. If that is not known, it asks.
     boolean isDrained() {
         if (state == State.ENDED || confirmed == sequence) return true;
-        if (confirmationAsked == confirmed) mark(FrameQueue.CONFIRM);
+        if (confirmationAsked - confirmed <= 0) mark(FrameQueue.CONFIRM);
         return false;
     }
 
@@ -232,9 +265,19 @@ final class Outbound implements Watched, Datagrams.Reader {
             if (large.size() > 0) large.writeTo(open);
             transport.setInterest(key, SelectionKey.OP_READ | (large.size() > 0 ? SelectionKey.OP_WRITE : 0));
         } catch (IOException e) {
+            readLastReplies(open);
             onFailure(e);
         }
         if (wasFull && large.size() <= MAX_WAITING_BYTES && small.size() <= MAX_WAITING_BYTES) transport.ring();
+    }
+
+    /// A write can fail before the word that the peer has left in good order is read.
+    private void readLastReplies(SocketChannel ended) {
+        try {
+            readReplies(ended);
+        } catch (IOException end) {
+            // It follows the last of them.
+        }
     }
 
     @Override

@@ -7,5 +7,9 @@ final class Reply {
 
     static final long CLOSED = -2;
 
+    /// While it has an Aeron lane and no frame, an endpoint sends its count this often. That tells one which packets
+    /// do not reach from one that is paused.
+    static final long REPORT_NANOS = 3_000_000_000L;
+
     private Reply() {}
 }

@@ -227,7 +227,7 @@ final class UdpTransport implements Transport {
         if (aeron != null) datagrams.receive();
         if (++receives % RECEIVES_PER_ROUND != 0 && aeron != null) return;
         thread.serveReady();
-        if (aeron != null) aeron.tick();
+        if (aeron != null) aeron.runDriver();
     }
 
     void onWait() {
@@ -253,6 +253,12 @@ final class UdpTransport implements Transport {
         while (!deferred.isEmpty()) deferred.removeLast().flush();
     }
 
+    /// Has the network thread tick within a millisecond or so.
+    void askForTick() {
+        thread.onInterestChanged();
+    }
+
+    /// Only the network thread calls this.
     void tick() {
         sendDeferred();
         if (aeron != null) aeron.tick();
