@@ -57,8 +57,9 @@ record Failure(Throwable thrown, long nanos, boolean consequence, boolean late) 
         List<Failure> inOrder = new ArrayList<>(failures);
         inOrder.sort(Comparator.comparingLong(Failure::nanos));
         Failure chosen = inOrder.stream()
-                .filter(failure -> !failure.consequence && !failure.late && !failure.isAssumption())
-                .findFirst()
+                .filter(failure -> !failure.consequence && !failure.isAssumption())
+.filter(failure -> !failure.late || inOrder.getFirst().isAssumption()) // An abort must hide nothing.
+.findFirst()
                 .orElse(inOrder.getFirst());
         inOrder.stream()
                 .filter(other -> !other.equals(chosen) && !other.isAssumption())
