@@ -79,10 +79,12 @@ public final class Context {
         if (loss != null) return loss;
         int departed = -1;
         boolean hasSelf = false;
-        for (int other = peers.length - 1; other >= 0; other--) {
+        // Each rank starts at its neighbour, since watching a remote peer takes a connection to it.
+        for (int step = 1; step <= peers.length; step++) {
+            int other = (rank + step) % peers.length;
             if (peers[other].self) hasSelf = true;
-            else if (isSilent(other)) departed = other;
-            else return null;
+            else if (!isSilent(other)) return null;
+            else if (departed < 0 || other < departed) departed = other;
         }
         // Another thread of this rank could still send.
         return departed < 0 || (hasSelf && engine.mayHaveOtherCallers()) ? null : departure(departed);
