@@ -7,6 +7,7 @@ import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import io.hocket.spawnd.client.Installation;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.HashMap;
@@ -74,6 +75,16 @@ class ModulesTest {
                         }))
                 .as("uses by %s of modules that are not below it", module)
                 .isEmpty());
+    }
+
+    /// A daemon that a lone JVM, a task of `srun` or a test starts has only the modules that it is given this way.
+    @Test
+    void aJvmFindsEveryModuleThatARankNeeds() throws IOException {
+        List<String> found = Installation.discover().classPath();
+        for (Set<String> layer : LAYERS_FROM_THE_BOTTOM.subList(0, LAYERS_FROM_THE_BOTTOM.indexOf(Set.of("spawnd")))) {
+            for (String module : layer)
+                assertThat(found).as(module).anyMatch(entry -> entry.contains("/" + module + "/target/"));
+        }
     }
 
     @Test

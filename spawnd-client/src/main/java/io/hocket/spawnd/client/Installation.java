@@ -21,6 +21,7 @@ public record Installation(Path javaHome, List<String> classPath) {
             "io.hocket.Hocket",
             "io.hocket.control.ControlPlane",
             "io.hocket.transport.shm.ShmProvider",
+            "io.hocket.transport.udp.UdpProvider",
             "io.hocket.collectives.Board",
             "io.hocket.spawnd.client.Installation",
             "io.hocket.runtime.RuntimeProvider",
