@@ -60,10 +60,12 @@ public final class HostList {
     /// Returns the nodes of the Slurm allocation that an environment belongs to, with a slot for each task.
     public static List<Host> ofSlurm(Map<String, String> environment) {
         if (!environment.containsKey("SLURM_JOB_ID")) return List.of();
-        List<String> names = NodeList.names(environment.getOrDefault("SLURM_JOB_NODELIST", ""));
+        // In a heterogeneous job, salloc describes only the components.
+        String suffix = environment.containsKey("SLURM_JOB_NODELIST") ? "" : "_HET_GROUP_0";
+        List<String> names = NodeList.names(environment.getOrDefault("SLURM_JOB_NODELIST" + suffix, ""));
         if (names.isEmpty()) return List.of();
         List<Integer> tasks =
-                NodeList.counts(environment.getOrDefault("SLURM_TASKS_PER_NODE", "1(x" + names.size() + ")"));
+                NodeList.counts(environment.getOrDefault("SLURM_TASKS_PER_NODE" + suffix, "1(x" + names.size() + ")"));
         HostList result = new HostList();
         for (int i = 0; i < names.size(); i++) {
             // A step's counts cover only its own nodes.

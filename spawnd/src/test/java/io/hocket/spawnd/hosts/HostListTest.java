@@ -100,6 +100,16 @@ class HostListTest {
         assertThat(HostList.ofSlurm(Map.of(
                         "SLURM_JOB_ID", "7", "SLURM_JOB_NODELIST", "n[1-2,5]", "SLURM_TASKS_PER_NODE", "2(x2),1")))
                 .containsExactly(new Host("n1", 2, ANY), new Host("n2", 2, ANY), new Host("n5", 1, ANY));
+        assertThat(HostList.ofSlurm(Map.of(
+                        "SLURM_JOB_ID",
+                        "7",
+                        "SLURM_JOB_NODELIST_HET_GROUP_0",
+                        "n1",
+                        "SLURM_TASKS_PER_NODE_HET_GROUP_0",
+                        "2",
+                        "SLURM_JOB_NODELIST_HET_GROUP_1",
+                        "n2")))
+                .containsExactly(new Host("n1", 2, ANY));
         assertThat(HostList.ofSlurm(Map.of())).isEmpty();
     }
 }
