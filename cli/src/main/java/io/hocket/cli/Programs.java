@@ -35,6 +35,7 @@ final class Programs {
         List<String> classPath = new ArrayList<>();
         String mainClass;
         if (part.isCommand()) {
+            for (String word : part.arguments()) Environment.requireText("the argument", word);
             mainClass = part.target();
         } else if (part.isJar()) {
             RunnableJar jar = RunnableJar.read(folder.resolve(part.target()));

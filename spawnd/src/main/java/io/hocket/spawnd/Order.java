@@ -31,6 +31,7 @@ record Order(JobSpec job, List<List<String>> files) {
         for (Program program : job.programs()) {
             Path folder = Path.of(program.folder());
             if (folder.startsWith("/proc")) folder = folder.toRealPath();
+            Environment.requireText("the working folder", folder.toString());
             List<String> found = new ArrayList<>();
             for (String entry : program.classPath()) {
                 // Java ignores a missing entry, so one that is missing here too is no error.

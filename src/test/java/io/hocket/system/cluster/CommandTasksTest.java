@@ -109,7 +109,18 @@ class CommandTasksTest {
     }
 
     @Test
+    void aClosedInputIsEmpty() {
+        JobResult result = Jobs.command("sh", "-c", "./hocket run --hosts localhost --exec wc -c <&-")
+                .run()
+                .assertSuccess();
+        assertThat(result.lines()).containsExactly("0");
+    }
+
+    @Test
     void mistakesAreNamed() {
+        Jobs.command("bash", "-c", "LC_ALL=C ./hocket run --exec echo $'caf\\xc3\\xa9'")
+                .run()
+                .assertFailure(1, "is not text in the locale's encoding");
         assertThat(Jobs.hocket("run", "--mpi=list").run().assertSuccess().stdout())
                 .contains("none", "pmi2");
         Jobs.hocket("run", "--mpi=pmix", "A").run().assertFailure(2, "--mpi is \"pmix\": expected none or pmi2");

@@ -27,6 +27,13 @@ public record Environment(String block) {
         return new String(raw.getBytes(ISO_8859_1), NATIVE);
     }
 
+    /// Refuses a word in which Java has replaced bytes that are not of the [#NATIVE] encoding.
+    public static void requireText(String what, String word) throws IOException {
+        if (!word.contains("\uFFFD")) return;
+        throw new IOException("%s \"%s\" is not text in the locale's encoding, %s. Set LC_ALL, as to C.UTF-8"
+                .formatted(what, word, NATIVE));
+    }
+
     private static String encode(String text) {
         return new String(text.getBytes(NATIVE), ISO_8859_1);
     }
