@@ -16,8 +16,8 @@ public record JobSpec(
     /// The most ranks that one host runs for one job.
     public static final int MAX_RANKS = 1024;
 
-    /// The most on all hosts together.
-    public static final int MAX_CLUSTER_RANKS = 1 << 18;
+    /// The most on all hosts together. A round of wire-up, at about 120 bytes a rank, must fit in one [Note].
+    public static final int MAX_CLUSTER_RANKS = 1 << 16;
 
     public JobSpec {
         programs = List.copyOf(programs);
