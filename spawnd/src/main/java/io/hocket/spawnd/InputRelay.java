@@ -23,7 +23,7 @@ final class InputRelay implements AutoCloseable {
     private static final int PIECE_BYTES = 64 * 1024;
     private static final int PIECES_ON_THE_WAY = 4;
     private static final Duration TERMINAL_POLL = Duration.ofMillis(25);
-    /// In `/proc/self/stat`, counted from the field after the command's name.
+    /// In [ProcFiles#stat].
     private static final int GROUP_FIELD = 2;
 
     private static final int FOREGROUND_GROUP_FIELD = 5;
@@ -60,8 +60,7 @@ final class InputRelay implements AutoCloseable {
     }
 
     private static boolean isInBackground() throws IOException {
-        String stat = ProcFiles.read("/proc/self/stat");
-        String[] fields = stat.substring(stat.lastIndexOf(')') + 2).split(" ", -1);
+        String[] fields = ProcFiles.stat("/proc/self");
         return !fields[FOREGROUND_GROUP_FIELD].equals("-1")
                 && !fields[FOREGROUND_GROUP_FIELD].equals(fields[GROUP_FIELD]);
     }

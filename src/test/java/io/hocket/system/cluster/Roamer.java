@@ -11,8 +11,7 @@ import io.hocket.Op;
 import io.hocket.Port;
 import io.hocket.PortName;
 import io.hocket.RankFailedException;
-import io.hocket.spawnd.hosts.Host;
-import java.io.IOException;
+import io.hocket.core.os.Place;
 import java.time.Duration;
 
 /// Two ranks, of which the second spawns on other hosts, and both use a published name.
@@ -30,21 +29,21 @@ public final class Roamer {
         });
     }
 
-    private static void child(Comm world, boolean fails) throws IOException {
+    private static void child(Comm world, boolean fails) {
         Intercomm parent = world.parent().orElseThrow();
         if (fails) {
             parent.receiveObject(String.class, 0, 0);
             throw new IllegalStateException("a child's own fault");
         }
-        System.out.println("child " + world.rank() + " of " + world.allReduce(1, Op.SUM) + " on " + Host.ownName());
-        parent.sendObject(Host.ownName(), 0, 0);
+        System.out.println("child " + world.rank() + " of " + world.allReduce(1, Op.SUM) + " on " + Place.HOST_NAME);
+        parent.sendObject(Place.HOST_NAME, 0, 0);
     }
 
-    private static void serve(Comm self) throws IOException {
+    private static void serve(Comm self) {
         try (Port port = self.job().openPort()) {
             port.publish("solver");
             try (Intercomm client = self.accept(port, 0, PATIENCE)) {
-                client.sendObject(Host.ownName(), 0, 0);
+                client.sendObject(Place.HOST_NAME, 0, 0);
             }
         }
     }

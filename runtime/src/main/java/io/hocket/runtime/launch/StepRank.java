@@ -7,14 +7,13 @@ import io.hocket.ProcessName;
 import io.hocket.ProcessTable;
 import io.hocket.control.Seat;
 import io.hocket.core.Background;
+import io.hocket.core.os.Place;
 import io.hocket.runtime.rendezvous.Fault;
 import io.hocket.runtime.rendezvous.Identity;
 import io.hocket.runtime.rendezvous.Invitation;
 import io.hocket.runtime.rendezvous.Tree;
 import io.hocket.spawnd.client.Fields;
-import io.hocket.spawnd.client.ProcFiles;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -48,7 +47,7 @@ final class StepRank implements Membership {
     private StepRank(Step step, @Nullable SlurmStep slurm) {
         String node = slurm != null && StepLauncher.isSet("SLURMD_NODENAME")
                 ? StepLauncher.text("SLURMD_NODENAME")
-                : hostName();
+                : Place.HOST_NAME;
         this.step = step;
         this.self = new Identity(step.rank(), ProcessHandle.current().pid(), node);
         this.ending = new StepEnding(step, slurm, self);
@@ -203,13 +202,5 @@ final class StepRank implements Membership {
             }
         });
         return result.join();
-    }
-
-    private static String hostName() {
-        try {
-            return ProcFiles.read("/proc/sys/kernel/hostname").strip();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
     }
 }

@@ -35,7 +35,7 @@ public final class DaemonAddress {
     private static final List<String> NAMESPACES = List.of("mnt", "net", "pid", "uts", "ipc", "user");
 
     private static final Pattern SOFT_FILE_LIMIT = Pattern.compile("Max open files +\\w+ +");
-    /// In `/proc/self/stat`, counted from the field after the command's name.
+    /// In [ProcFiles#stat].
     private static final int NICE_FIELD = 16;
 
     private final Installation installation;
@@ -61,8 +61,7 @@ public final class DaemonAddress {
         // A JVM raises its soft limit on open files to the hard one.
         words.add(SOFT_FILE_LIMIT.matcher(ProcFiles.read(process + "/limits")).replaceFirst(""));
         words.add(ProcFiles.read(process + "/cgroup"));
-        String stat = ProcFiles.read(process + "/stat");
-        words.add(stat.substring(stat.lastIndexOf(')') + 2).split(" ", -1)[NICE_FIELD]);
+        words.add(ProcFiles.stat(process.toString())[NICE_FIELD]);
         String status = ProcFiles.read(process + "/status");
         for (String name : INHERITED_STATUS) words.add(ProcFiles.field(status, name));
         for (String name : NAMESPACES) {

@@ -26,6 +26,14 @@ public final class ProcFiles {
                         .strip();
     }
 
+    /// Returns the fields of a process's `stat`, from the one after the command's name.
+    ///
+    /// @param process its folder in `/proc`
+    public static String[] stat(String process) throws IOException {
+        String stat = read(process + "/stat");
+        return stat.substring(stat.lastIndexOf(')') + 2).split(" ", -1);
+    }
+
     /// Returns the path under which other processes find an entry of this one's `/proc/self`.
     public static String own(String entry) {
         return "/proc/" + ProcessHandle.current().pid() + "/" + entry;

@@ -1,7 +1,6 @@
 package io.hocket.spawnd.hosts;
 
-import io.hocket.spawnd.client.ProcFiles;
-import java.io.IOException;
+import io.hocket.core.os.Place;
 
 /// A host as the user names it.
 ///
@@ -10,14 +9,9 @@ import java.io.IOException;
 public record Host(String name, int slots, int maxSlots) {
     public static final String LOCALHOST = "localhost";
 
-    /// Returns the name that this host has for itself.
-    public static String ownName() throws IOException {
-        return ProcFiles.read("/proc/sys/kernel/hostname").strip();
-    }
-
     /// Returns whether `name` is `localhost` or this host's own name, with or without its domain.
-    public static boolean isThisOne(String name) throws IOException {
-        String own = ownName();
+    public static boolean isThisOne(String name) {
+        String own = Place.HOST_NAME;
         return name.equalsIgnoreCase(LOCALHOST)
                 || name.equalsIgnoreCase(own)
                 || name.equalsIgnoreCase(own.split("\\.", 2)[0]);

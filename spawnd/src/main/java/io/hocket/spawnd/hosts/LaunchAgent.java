@@ -1,5 +1,6 @@
 package io.hocket.spawnd.hosts;
 
+import io.hocket.core.os.Place;
 import io.hocket.runtime.launch.Daemons;
 import java.io.File;
 import java.io.IOException;
@@ -21,8 +22,8 @@ public record LaunchAgent(Kind kind, String detail) {
     }
 
     /// Returns ssh, or no agent at all for the host that it would run on.
-    public static LaunchAgent ssh() throws IOException {
-        return new LaunchAgent(Kind.SSH, Host.ownName());
+    public static LaunchAgent ssh() {
+        return new LaunchAgent(Kind.SSH, Place.HOST_NAME);
     }
 
     public static LaunchAgent srun() {
@@ -61,7 +62,7 @@ public record LaunchAgent(Kind kind, String detail) {
         return builder.start();
     }
 
-    private List<String> wordsFor(String host) throws IOException {
+    private List<String> wordsFor(String host) {
         return switch (kind) {
             case CUSTOM -> List.of(SHELL, "-c", detail + " \"$@\"", "launch-agent", host);
             case SRUN ->
