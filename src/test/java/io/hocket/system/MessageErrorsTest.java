@@ -340,7 +340,10 @@ class MessageErrorsTest extends MessageChecks {
 
     @Test
     void waitingForARankThatHasLeftFails() {
-        assertThat(Jobs.run(2, Leaves.class).assertSuccess().lines()).containsExactly("noticed");
+        assertThat(Jobs.run(2, Leaves.class)
+                        .assertFailure(0, "rank 1 never received at least")
+                        .lines())
+                .containsExactly("noticed");
     }
 
     public static final class Leaves {

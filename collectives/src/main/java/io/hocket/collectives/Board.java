@@ -136,6 +136,10 @@ public final class Board {
         return true;
     }
 
+    boolean hasPosted(int member) {
+        return ((Native.getLongAcquire(cell(round, member)) ^ stamp) & ROUND_MASK) == 0;
+    }
+
     private long word(int member) {
         return Native.getLong(cell(round, member) + Long.BYTES);
     }

@@ -159,9 +159,14 @@ final class BoardVenue extends Venue {
         return Choice.algorithmFor(shape, forced).plan(shape);
     }
 
+    /// A rank that has died comes first, so that the call does not wait for slow ones before it fails.
     @Override
     int awaited() {
-        return stage == Stage.STATEMENTS ? NOBODY : board.awaited();
+        if (stage == Stage.STATEMENTS) return NOBODY;
+        for (int member = board.awaited(); member < size; member++) {
+            if (context.hasLost(member) && !board.hasPosted(member)) return member;
+        }
+        return board.awaited();
     }
 
     @Override

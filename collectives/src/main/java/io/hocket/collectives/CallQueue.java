@@ -275,16 +275,10 @@ final class CallQueue implements Engine.Task {
     public void checkPeers() {
         advance();
         int awaited = awaited();
-        if (awaited == Venue.NOBODY) return;
-        HocketException silence = context.silence(awaited);
-        if (silence != null) {
-            venue.markDeserted(silence);
-            failAll(silence);
-        } else if (board != null) {
-            // The ranks have not met, so one that has died did not finish the call, whichever is awaited just now.
-            HocketException loss = context.loss();
-            if (loss != null) giveUp(loss);
-        }
+        HocketException silence = awaited == Venue.NOBODY ? null : context.silence(awaited);
+        if (silence == null) return;
+        venue.markDeserted(silence);
+        failAll(silence);
     }
 
     private int awaited() {

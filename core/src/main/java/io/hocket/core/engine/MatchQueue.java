@@ -1,8 +1,7 @@
 package io.hocket.core.engine;
 
 import io.hocket.Comm;
-import java.util.HashMap;
-import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /// Posted receives, or unexpected messages, in the order they came.
@@ -86,7 +85,7 @@ final class MatchQueue<E extends Queued> {
         int kind = (source < 0 ? 1 : 0) | (tag < 0 ? 2 : 0);
         Index index = indices[kind];
         if (index == null) index = indices[kind] = new Index(source < 0, tag < 0);
-        index.catchUp(tail);
+        index.catchUp(head, tail, size);
         if (kind != 0) return index.first(source, tag);
         return earlier(
                 earlier(index.first(source, tag), index.first(source, Comm.ANY_TAG)),
@@ -97,20 +96,18 @@ final class MatchQueue<E extends Queued> {
         return a == null || (b != null && b.order < a.order) ? b : a;
     }
 
+    /// A chained hash table in arrays, at 16 bytes for each place, so that a flood's index is small beside the flood.
+    /// Places count from 1. A chain is in the queue's order, and loses its dead entries as it is walked.
     private static final class Index {
-        /// One of a circular list of the entries with one key. The map holds the newest, whose `next` is the oldest.
-        private static final class Cell {
-            final Queued entry;
-            Cell next = this;
+        private static final int NONE = 0;
 
-            Cell(Queued entry) {
-                this.entry = entry;
-            }
-        }
-
-        private final Map<Long, Cell> newestByKey = new HashMap<>();
         private final boolean anySource;
         private final boolean anyTag;
+        private @Nullable Queued[] entries = {};
+        private int[] following = {};
+        private int[] oldest = {};
+        private int[] newest = {};
+        private int used;
         private long upToOrder;
 
         Index(boolean anySource, boolean anyTag) {
@@ -118,35 +115,60 @@ final class MatchQueue<E extends Queued> {
             this.anyTag = anyTag;
         }
 
-        void catchUp(@Nullable Queued tail) {
+        void catchUp(@Nullable Queued head, @Nullable Queued tail, int size) {
             Queued oldestNew = null;
+            int arrivals = 0;
             for (Queued entry = tail; entry != null && entry.order > upToOrder; entry = entry.previous) {
                 oldestNew = entry;
+                arrivals++;
             }
-            for (Queued entry = oldestNew; entry != null; entry = entry.next) {
-                Cell cell = new Cell(entry);
-                Cell newest = newestByKey.put(key(entry.source, entry.tag), cell);
-                if (newest != null) {
-                    cell.next = newest.next;
-                    newest.next = cell;
-                }
-                entry.indexed = true;
-                upToOrder = entry.order;
+            if (used + arrivals >= entries.length) {
+                startAfresh(size + size / 32);
+                oldestNew = head;
             }
+            for (Queued entry = oldestNew; entry != null; entry = entry.next) add(entry);
+        }
+
+        private void startAfresh(int room) {
+            int places = 2 * Integer.highestOneBit(room);
+            entries = new Queued[places];
+            following = new int[places];
+            oldest = new int[places];
+            newest = new int[places];
+            used = 0;
+        }
+
+        private void add(Queued entry) {
+            int chain = chainOf(key(entry.source, entry.tag));
+            entries[++used] = entry;
+            if (newest[chain] == NONE) oldest[chain] = used;
+            else following[newest[chain]] = used;
+            newest[chain] = used;
+            entry.indexed = true;
+            upToOrder = entry.order;
         }
 
         @Nullable
         Queued first(int source, int tag) {
-            Cell newest = newestByKey.get(key(source, tag));
-            if (newest == null) return null;
-            while (newest.next.entry.order == 0) {
-                if (newest.next == newest) {
-                    newestByKey.remove(key(source, tag));
-                    return null;
+            long key = key(source, tag);
+            int chain = chainOf(key);
+            for (int before = NONE, place = oldest[chain]; place != NONE; place = following[place]) {
+                Queued entry = Objects.requireNonNull(entries[place]);
+                if (entry.order != 0) {
+                    if (key(entry.source, entry.tag) == key) return entry;
+                    before = place;
+                    continue;
                 }
-                newest.next = newest.next.next;
+                entries[place] = null;
+                if (before == NONE) oldest[chain] = following[place];
+                else following[before] = following[place];
+                if (newest[chain] == place) newest[chain] = before;
             }
-            return newest.next.entry;
+            return null;
+        }
+
+        private int chainOf(long key) {
+            return (int) (key >>> (Long.SIZE - Integer.numberOfTrailingZeros(oldest.length)));
         }
 
         private long key(int source, int tag) {

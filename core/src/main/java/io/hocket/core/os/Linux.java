@@ -35,6 +35,7 @@ public final class Linux {
     private static final int LOCK_SHARED_NOW = 1 | 4;
     private static final int LOCK_EXCLUSIVE_NOW = 2 | 4;
     private static final int EINTR = 4;
+    private static final int RLIMIT_NOFILE = 7;
 
     private static final Linker LINKER = Linker.nativeLinker();
     private static final FunctionDescriptor SIGNATURE =
@@ -99,10 +100,21 @@ public final class Linux {
         call(MUNMAP, address, bytes, 0, 0, 0);
     }
 
+    /// Returns how many files this process may have open.
+    public static long descriptorLimit() {
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment limits = arena.allocate(JAVA_LONG, 2);
+            call(function("getrlimit"), RLIMIT_NOFILE, limits.address(), 0, 0, 0);
+            return limits.get(JAVA_LONG, 0);
+        }
+    }
+
     /// Returns uninitialised memory of this process.
     public static long allocate(long bytes) {
         long address = call(MALLOC, bytes, 0, 0, 0, 0);
-        if (address == 0) throw new HocketException("out of memory: could not allocate " + bytes + " native bytes");
+        if (address == 0)
+            throw new HocketException("out of memory: could not allocate " + bytes
+                    + " native bytes. Lower hocket.unexpected.bytes or -Xmx, or raise ulimit -v");
         return address;
     }
 

@@ -25,7 +25,7 @@ final class Failures {
     static String traceOf(Throwable failure) {
         StringWriter text = new StringWriter();
         failure.printStackTrace(new PrintWriter(text));
-        String trace = text.toString();
+        String trace = text + Shortages.adviceOn(text.toString());
         if (trace.length() <= MAX_TRACE_CHARS) return trace;
         return trace.substring(0, MAX_TRACE_CHARS / 2) + "\n\t[the middle is left out]\n"
                 + trace.substring(trace.length() - MAX_TRACE_CHARS / 2);
