@@ -110,6 +110,8 @@ class PoolTest {
             try (RunningJob job = DAEMON.job(1, "read").fresh(fresh).start()) {
                 ProcessHandle rank = job.awaitProcesses(PID, 1).getFirst();
                 for (ProcessHandle jvm : List.of(rank, rank.parent().orElseThrow(), job.launcher())) {
+                    // A command that the daemon serves stays a shell.
+                    if (!fresh && jvm.info().command().orElseThrow().endsWith("bash")) continue;
                     assertThat(Files.readString(Path.of("/proc/" + jvm.pid() + "/maps"))
                                     .contains(".aot\n"))
                             .as("whether a cache is mapped by %s", jvm.info())
