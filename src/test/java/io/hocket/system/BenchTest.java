@@ -34,11 +34,27 @@ class BenchTest {
     @Test
     void everyCaseRunsWithoutAPeer() {
         List<String> trials = List.of(
-                "pingpong:13", "stream:8", "barrier:0", "bcast:70000", "allreduce:8", "allgather:9", "alltoall:9");
+                "pingpong:13",
+                "stream:8",
+                "barrier:0",
+                "bcast:70000",
+                "allreduce:8",
+                "allgather:9",
+                "alltoall:9",
+                "put:9",
+                "fetchadd:8");
         List<String> table = table("--brief --fresh --no-peer -n 3 --touch " + String.join(" ", trials));
         assertThat(table.getFirst()).isEqualTo("case bytes ranks hocket ns");
         assertThat(table.subList(1, table.size()))
                 .zipSatisfy(trials, (row, trial) -> assertThat(row).matches(trial.replace(':', ' ') + " 3 " + TIME));
+    }
+
+    @Test
+    void everyCaseOfMessagesRunsInBothDialects() {
+        String trials = " pingpong:13 stream:8 barrier:0 bcast:9 allreduce:8 allgather:9 alltoall:9";
+        assertThat(table("--brief --fresh --no-peer --api openmpi --memory native" + trials))
+                .hasSize(8);
+        assertThat(table("--brief --fresh --no-peer --api mpj" + trials)).hasSize(8);
     }
 
     /// This one is not brief, so it checks the data that fully compiled code has moved.

@@ -31,7 +31,7 @@ final class AllGather extends Workload {
     @Override
     void check() {
         writePattern(out, 0, rank);
-        run(1);
+        runOnce();
         for (int from = 0; from < ranks; from++) requirePattern(from, from);
     }
 }

@@ -34,7 +34,7 @@ final class AllReduce extends Workload {
     @Override
     void check() {
         for (int i = 0; i < terms.count(); i++) out.memory.setAtIndex(JAVA_DOUBLE, i, -1.0 - i - rank);
-        run(1);
+        runOnce();
         for (int i = 0; i < sums.count(); i++) {
             require(in.memory.getAtIndex(JAVA_DOUBLE, i) == (-1.0 - i) * ranks - sumOfRanks);
         }

@@ -33,7 +33,7 @@ final class AllToAll extends Workload {
     @Override
     void check() {
         for (int to = 0; to < ranks; to++) writePattern(out, to, pair(rank, to));
-        run(1);
+        runOnce();
         for (int from = 0; from < ranks; from++) requirePattern(from, pair(from, rank));
     }
 

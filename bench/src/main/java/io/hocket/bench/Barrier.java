@@ -26,7 +26,7 @@ final class Barrier extends Workload {
     void check() {
         if (rank == ranks - 1) LockSupport.parkNanos(LATENESS_NANOS);
         long came = System.nanoTime();
-        run(1);
+        runOnce();
         long left = System.nanoTime();
         require(world.allReduce(came, Op.MAX) <= left);
     }

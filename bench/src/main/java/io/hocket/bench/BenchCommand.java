@@ -26,7 +26,7 @@ import picocli.CommandLine.Spec;
 public final class BenchCommand implements Callable<Integer> {
     @Parameters(
             paramLabel = "CASE[:BYTES]",
-            description = "pingpong, stream, barrier, bcast, allreduce, allgather or alltoall."
+            description = "pingpong, stream, barrier, bcast, allreduce, allgather, alltoall, put or fetchadd."
                     + " Default: every case at its usual sizes.")
     private List<String> cases = new ArrayList<>();
 
@@ -38,6 +38,12 @@ public final class BenchCommand implements Callable<Integer> {
             paramLabel = "heap|native|shared",
             description = "Where Hocket's buffers lie: arrays, an arena or shared spans. Default: heap.")
     private String memory = "heap";
+
+    @Option(
+            names = "--api",
+            paramLabel = "openmpi|mpj",
+            description = "Make the calls through this dialect of package mpi. Native memory is then direct buffers.")
+    private @Nullable String api;
 
     @Option(names = "--touch", description = "In each operation the sender writes and the receiver reads every byte.")
     private boolean touch;
@@ -133,12 +139,20 @@ public final class BenchCommand implements Callable<Integer> {
                 throw new IllegalArgumentException("--percentiles times pingpong only, not " + trial.kind());
             }
         }
-        return trials;
+        if (api == null) return trials;
+        boolean namesWindowCase = !cases.isEmpty()
+                && trials.stream().anyMatch(trial -> trial.kind().usesWindow());
+        if (touch || percentiles || namesWindowCase || Memory.named(memory) == Memory.SHARED) {
+            throw new IllegalArgumentException(
+                    "--api does not go with --touch, --percentiles, --memory shared, put or fetchadd");
+        }
+        return trials.stream().filter(trial -> !trial.kind().usesWindow()).toList();
     }
 
     private int runRanks(List<Trial> trials, Consumer<String> reader) throws IOException, InterruptedException {
         List<String> command = new ArrayList<>(List.of("run", "-n", Integer.toString(ranks)));
         if (fresh) command.add("--fresh");
+        if (api != null) command.addAll(List.of("--api", api, "-D" + BenchRank.IN_MPI_PROPERTY + "=true"));
         command.addAll(List.of("-cp", classPath(), BenchRank.class.getName()));
         command.addAll(BenchRank.arguments(memory, touch, percentiles, brief, trials));
         try (PrivateDaemon daemon = new PrivateDaemon(hocket())) {

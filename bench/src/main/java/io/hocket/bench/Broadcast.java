@@ -37,7 +37,7 @@ final class Broadcast extends Workload {
         turn = 0;
         for (int root = 0; root < ranks; root++) {
             if (rank == root) writePattern(in, 0, root);
-            run(1);
+            runOnce();
             requirePattern(0, root);
         }
     }

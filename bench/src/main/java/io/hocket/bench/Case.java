@@ -12,7 +12,9 @@ enum Case {
     BCAST(1, 8, 65536, 4 << 20),
     ALLREDUCE(1, 8, 1024, 65536, 4 << 20),
     ALLGATHER(1, 8, 65536),
-    ALLTOALL(1, 8, 65536);
+    ALLTOALL(1, 8, 65536),
+    PUT(1, 8, 65536, 1 << 20),
+    FETCHADD(1, 8);
 
     final int operationsPerStep;
 
@@ -33,7 +35,11 @@ enum Case {
     }
 
     int fewestRanks() {
-        return this == PINGPONG || this == STREAM ? 2 : 1;
+        return this == PINGPONG || this == STREAM || usesWindow() ? 2 : 1;
+    }
+
+    boolean usesWindow() {
+        return this == PUT || this == FETCHADD;
     }
 
     /// Returns how many messages each of the two buffers has room for.
@@ -50,6 +56,8 @@ enum Case {
             case ALLREDUCE -> new AllReduce(fixture);
             case ALLGATHER -> new AllGather(fixture);
             case ALLTOALL -> new AllToAll(fixture);
+            case PUT -> new Put(fixture);
+            case FETCHADD -> new FetchAndAdd(fixture);
         };
     }
 

@@ -62,7 +62,7 @@ final class PingPong extends Workload {
     @Override
     void check() {
         if (rank == 0) writePattern(out, 0, 1);
-        run(1);
+        runOnce();
         if (rank <= 1) requirePattern(0, 1);
     }
 }

@@ -70,7 +70,7 @@ final class Streaming extends Workload {
     @Override
     void check() {
         for (int i = 0; rank == 0 && i < WINDOW; i++) writePattern(out, i, i);
-        run(1);
+        runOnce();
         for (int i = 0; rank == 1 && i < WINDOW; i++) requirePattern(i, i);
     }
 }

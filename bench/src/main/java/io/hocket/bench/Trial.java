@@ -52,6 +52,9 @@ record Trial(Case kind, int bytes) {
             throw new IllegalArgumentException(
                     "allreduce adds doubles, so its size must be a multiple of 8, not " + bytes);
         }
+        if (kind == Case.FETCHADD && bytes != Long.BYTES) {
+            throw new IllegalArgumentException("fetchadd adds to one long, so its size cannot be " + bytes);
+        }
         return new Trial(kind, bytes);
     }
 

@@ -4,6 +4,7 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
 import io.hocket.Comm;
 import java.util.SplittableRandom;
+import java.util.function.LongConsumer;
 
 /// One case's loops on one rank. Each case has its own, so that a step is a direct call as in a user's program.
 abstract class Workload {
@@ -15,6 +16,9 @@ abstract class Workload {
     final Buffer out;
     /// Counts steps alike on every rank, so that the touch mode's data changes with each.
     int turn;
+
+    /// What is timed and checked: [#run], or the same calls in package `mpi`.
+    LongConsumer loop = this::run;
 
     private final Trial trial;
 
@@ -34,8 +38,15 @@ abstract class Workload {
     /// Runs the case, writing all that is sent and checking all that is received.
     abstract void runTouching(long steps);
 
-    /// Has [#run] move data that differs from place to place and from what the buffers held, and checks it.
+    /// Has [#loop] move data that differs from place to place and from what the buffers held, and checks it.
     abstract void check();
+
+    /// Frees what the case made. Collective.
+    void close() {}
+
+    final void runOnce() {
+        loop.accept(1);
+    }
 
     final void require(boolean right) {
         if (!right) throw new IllegalStateException("rank %d got a wrong result in %s".formatted(rank, trial));

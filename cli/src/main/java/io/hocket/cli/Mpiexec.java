@@ -139,7 +139,7 @@ final class Mpiexec extends ForeignCommandLine {
     private void addProgram(String command, List<String> arguments) {
         Optional<JavaCommand> parsed = JavaCommand.parse(command, arguments);
         if (parsed.isEmpty()) {
-            run.addAll(List.of("--exec", command));
+            run.addAll(List.of("--mpi=pmi2", "--exec", command)); // A script's `hocket java` joins through PMI.
             run.addAll(arguments);
             return;
         }

@@ -58,8 +58,8 @@ record Failure(Throwable thrown, long nanos, boolean consequence, boolean late) 
         inOrder.sort(Comparator.comparingLong(Failure::nanos));
         Failure chosen = inOrder.stream()
                 .filter(failure -> !failure.consequence && !failure.isAssumption())
-.filter(failure -> !failure.late || inOrder.getFirst().isAssumption()) // An abort must hide nothing.
-.findFirst()
+                .filter(failure -> !failure.late || inOrder.getFirst().isAssumption()) // An abort must hide nothing.
+                .findFirst()
                 .orElse(inOrder.getFirst());
         inOrder.stream()
                 .filter(other -> !other.equals(chosen) && !other.isAssumption())

@@ -111,7 +111,7 @@ final class Children {
                 Outcome end = Objects.requireNonNull(outcome);
                 throw new HocketException(
                         end.status() == 0
-                                ? "the program ended without joining its job. It must call Hocket.run or Hocket.join"
+                                ? "the program ended without joining its job. It must call Hocket.run, Hocket.join or MPI.Init"
                                 : end.message());
             }
         }

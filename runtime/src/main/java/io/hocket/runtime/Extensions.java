@@ -39,12 +39,12 @@ public final class Extensions {
 
     /// A program to spawn.
     ///
-    /// @param isCommand whether the launch names a file to execute, in place of a class
+    /// @param isCommand whether the launch names a file to execute, in place of a class. Its ranks get PMI
     public record Child(Launch launch, boolean isCommand) {}
 
-    /// What to spawn.
-    public interface Spawning {
-        List<Child> children() throws IOException;
+    /// Work of the root's.
+    public interface RootTask {
+        byte[] call() throws IOException;
     }
 
     private Extensions() {}
@@ -87,8 +87,8 @@ public final class Extensions {
     }
 
     /// Runs `task` at the root, and gives every rank its result or its failure.
-    public static byte[] fromRoot(Comm comm, int root, String purpose, Supplier<byte[]> task) {
-        return Rounds.fromRoot(comm, root, purpose, task::get);
+    public static byte[] fromRoot(Comm comm, int root, String purpose, RootTask task) {
+        return Rounds.fromRoot(comm, root, purpose, task::call);
     }
 
     public static Request startBarrier(Messages messages) {
@@ -203,10 +203,9 @@ public final class Extensions {
     }
 
     /// Spawns what `root` asks for.
-    public static Intercomm spawn(Comm parents, int root, Spawning spawning) {
+    public static Intercomm spawn(Comm parents, int root, List<Child> children) {
         Communicator comm = whole(parents);
         Fields.Reader in = new Fields.Reader(Rounds.fromRoot(comm, root, "spawn", () -> {
-            List<Child> children = spawning.children();
             Fields.Writer out = new Fields.Writer().putInt(children.size());
             for (Child child : children) programOf(child, comm).write(out);
             return out.toBytes();
@@ -220,7 +219,7 @@ public final class Extensions {
         Program java = Launches.programOf(child.launch, parents.job.wiring.membership());
         if (!child.isCommand) return java;
         TaskOptions tasks =
-                new TaskOptions(true, false, false, false, java.tasks().hosts());
+                new TaskOptions(true, false, true, false, java.tasks().hosts());
         return new Program(
                 java.ranks(),
                 List.of(),

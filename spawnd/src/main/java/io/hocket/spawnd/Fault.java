@@ -75,7 +75,7 @@ record Fault(int rank, Evidence evidence, int status, int lostPeer, String what)
                 "exited with status 0 without leaving the job. "
                         + (throughPmi
                                 ? "Call MPI_Finalize first."
-                                : "Return from Hocket.run, or close the Job, first."));
+                                : "Return from Hocket.run, close the Job, or call MPI.Finalize first."));
     }
 
     static Fault neverJoined(int rank, int waitingRank, boolean throughPmi) {
@@ -84,7 +84,8 @@ record Fault(int rank, Evidence evidence, int status, int lostPeer, String what)
                 FAILED,
                 true,
                 "exited without joining the job, while rank " + waitingRank + " waits for it. Call "
-                        + (throughPmi ? "MPI_Init" : "Hocket.run or Hocket.join") + " on every rank, or on none.");
+                        + (throughPmi ? "MPI_Init" : "Hocket.run, Hocket.join or MPI.Init")
+                        + " on every rank, or on none.");
     }
 
     /// Returns whether a terminal or a shell may have sent the same signal to the whole process group.

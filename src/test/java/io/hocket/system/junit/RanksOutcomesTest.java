@@ -112,7 +112,7 @@ class RanksOutcomesTest {
     @Test
     void oneRanksAssumptionAbortsTheTest() {
         assertThat(run.thrownBy("assumption")).isInstanceOf(TestAbortedException.class);
-assertThat(run.thrownBy("failsAfterAnAssumption")).isInstanceOf(ArithmeticException.class);
+        assertThat(run.thrownBy("failsAfterAnAssumption")).isInstanceOf(ArithmeticException.class);
     }
 
     @ParameterizedTest

@@ -103,15 +103,15 @@ final class Samples {
         @RanksTest(2)
         void assumption(Comm world) {
             assumeTrue(world.rank() == 0);
-world.duplicate().barrier();
-}
+            world.duplicate().barrier();
+        }
 
-@RanksTest(2)
-void failsAfterAnAssumption(Comm world) {
-assumeTrue(world.rank() == 0);
-while (!Thread.interrupted()) Thread.onSpinWait(); // Until the host has given up on the test.
-throw new ArithmeticException();
-}
+        @RanksTest(2)
+        void failsAfterAnAssumption(Comm world) {
+            assumeTrue(world.rank() == 0);
+            while (!Thread.interrupted()) Thread.onSpinWait(); // Until the host has given up on the test.
+            throw new ArithmeticException();
+        }
 
         @RanksTest(2)
         @Timeout(value = 1500, unit = TimeUnit.MILLISECONDS)

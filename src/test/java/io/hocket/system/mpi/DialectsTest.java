@@ -11,6 +11,8 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /// Package `mpi` and its command lines. The two dialects cannot be on one class path, so the programs are among the
 /// test sources of each one's module.
@@ -38,9 +40,13 @@ class DialectsTest {
                 .run();
     }
 
-    @Test
-    void openMpisCallsWork() {
-        assertThat(hocket("run -n 3 -cp OPEN_MPI io.hocket.openmpi.Checks .")
+    /// On the network, windows and their locks have only messages to work with.
+    @ParameterizedTest
+    @ValueSource(strings = {"auto", "udp"})
+    void openMpisCallsWork(String transport) {
+        String script = transport.equals("auto") ? " " + Jobs.SCRIPT : "";
+        assertThat(hocket("run -n 3 -Dhocket.transport=" + transport + " -cp OPEN_MPI io.hocket.openmpi.Checks ."
+                                + script)
                         .assertSuccess()
                         .lines())
                 .containsExactly("checked", "checked", "checked");
@@ -78,7 +84,10 @@ class DialectsTest {
                 "ignored, having no meaning here: --oversubscribe, --mca btl self",
                 "[1,0]<stderr>:done",
                 "[1,1]<stderr>:done");
-        assertThat(hocket("mpiexec -n 2 echo plain").assertSuccess().lines()).containsExactly("plain", "plain");
+        assertThat(hocket("mpiexec -n 2 " + Jobs.SCRIPT + " java -cp OPEN_MPI " + OPEN_MPI_HELLO)
+                        .lines())
+                .extracting(line -> line.split(",", 2)[0])
+                .containsExactlyInAnyOrder("0 of 2", "1 of 2");
         hocket("mpiexec --frobnicate java Main").assertFailure(2, "no option --frobnicate");
     }
 

@@ -1,5 +1,8 @@
 package io.hocket.mpi;
 
+import io.hocket.Comm;
+import io.hocket.HocketException;
+import io.hocket.Intercomm;
 import io.hocket.Launch;
 import io.hocket.Port;
 import io.hocket.PortName;
@@ -11,13 +14,16 @@ import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /// MPI's ways to other jobs: spawning them, and meeting them at ports.
 public final class Connections {
+    private static final String PARENT_PORT = "MPI_PARENT_PORT_OF_HOCKET";
     private static final Duration FOR_EVER = ChronoUnit.CENTURIES.getDuration();
     /// A client is often started together with its server.
     private static final Duration LOOK_UP_PATIENCE = Duration.ofSeconds(5);
@@ -50,18 +56,55 @@ public final class Connections {
         this.session = session;
     }
 
+    /// Collective over the world.
     public Optional<Endpoint> parent() {
-        return session.job().world().parent().map(parents -> new Endpoint(session, parents));
+        Comm world = session.job().world();
+        Optional<Intercomm> parents = world.parent();
+        String port = System.getenv(PARENT_PORT);
+        if (parents.isEmpty() && port != null) parents = Optional.of(world.connect(PortName.parse(port), 0, FOR_EVER));
+        return parents.map(connection -> new Endpoint(session, connection));
     }
 
     /// Collective. Only the root is asked for the commands.
     public Endpoint spawn(Endpoint parents, int root, Supplier<List<Command>> commands) {
-        parents.isRoot(root);
-        return new Endpoint(session, Extensions.spawn(parents.comm(), root, () -> {
-            List<Extensions.Child> children = new ArrayList<>();
+        boolean atRoot = parents.isRoot(root);
+        List<Extensions.Child> children = new ArrayList<>();
+        byte[] kind = Extensions.fromRoot(parents.comm(), root, "spawn", () -> {
             for (Command command : commands.get()) children.add(command.toChild());
-            return children;
-        }));
+            if (children.stream().map(Extensions.Child::isCommand).distinct().count() != 1) {
+                throw ErrorClass.SPAWN.error("the commands of a spawn must all be java, or none");
+            }
+            return new byte[children.getFirst().isCommand() ? 1 : 0];
+        });
+        if (kind.length == 0) return new Endpoint(session, Extensions.spawn(parents.comm(), root, children));
+        return new Endpoint(
+                session,
+                atRoot ? runAndAccept(parents, children) : parents.comm().accept(null, root, FOR_EVER));
+    }
+
+    /// The JVMs that commands start, such as wrapper scripts, are not the daemon's workers. They find each other
+    /// through PMI, and their parents at a port.
+    private Intercomm runAndAccept(Endpoint parents, List<Extensions.Child> commands) {
+        AtomicReference<@Nullable HocketException> ending = new AtomicReference<>();
+        try (Port port = session.job().openPort()) {
+            List<Extensions.Child> told = commands.stream()
+                    .map(child -> new Extensions.Child(
+                            child.launch().env(PARENT_PORT, port.name().toString()), true))
+                    .toList();
+            Session.unattended(() -> {
+                // The daemon never sees them join, so this spawn fails when they end, well or not.
+                try (Comm alone = Extensions.self(session.job())) {
+                    Extensions.spawn(alone, 0, told);
+                } catch (HocketException end) {
+                    ending.set(end);
+                } finally {
+                    port.close();
+                }
+            });
+            return parents.comm().accept(port, parents.rank(), FOR_EVER);
+        } catch (HocketException failure) {
+            throw Objects.requireNonNullElse(ending.get(), failure);
+        }
     }
 
     public String openPort() {

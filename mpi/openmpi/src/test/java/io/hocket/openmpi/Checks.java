@@ -8,7 +8,8 @@ import mpi.MPI;
 import mpi.MPIException;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 
-/// A program of three ranks that checks this dialect. `DialectsTest` runs it, with a folder for its files.
+/// A program of three ranks that checks this dialect. `DialectsTest` runs it, with a folder for its files and
+/// perhaps the `hocket` script to spawn.
 public final class Checks {
     static final Intracomm WORLD = MPI.COMM_WORLD;
 
@@ -23,6 +24,7 @@ public final class Checks {
         new MessageChecks(rank).run();
         new CollectiveChecks(rank).run();
         new CommunicatorChecks(rank).run();
+        if (arguments.length > 1) new CommunicatorChecks(rank).spawnScript(arguments[1]);
         new StorageChecks(rank, arguments[0] + "/file").run();
         MPI.Finalize();
         assertThatThrownBy(WORLD::barrier).hasMessageContaining("MPI.Finalize has been called");

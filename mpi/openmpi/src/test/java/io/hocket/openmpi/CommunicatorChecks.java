@@ -1,9 +1,11 @@
 package io.hocket.openmpi;
 
 import static io.hocket.openmpi.Checks.WORLD;
+import static io.hocket.openmpi.Checks.fails;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
+import java.util.stream.Stream;
 import mpi.CartComm;
 import mpi.Comm;
 import mpi.GraphComm;
@@ -20,7 +22,7 @@ record CommunicatorChecks(int rank) {
         duplicates();
         neighbours();
         twoGroups();
-        spawning();
+        spawnHello("/no/such/bin/java", "-ea");
     }
 
     private void duplicates() throws MPIException {
@@ -80,11 +82,17 @@ record CommunicatorChecks(int rank) {
         assertThat(inter.merge(!alone).getRank()).isEqualTo(List.of(1, 0, 2).get(rank));
     }
 
-    private void spawning() throws MPIException {
+    void spawnScript(String hocket) throws MPIException {
+        spawnHello(hocket, "java", "-cp", System.getProperty("java.class.path"));
+        fails(MPI.ERR_SPAWN, () -> WORLD.spawn("false", null, 1, MPI.INFO_NULL, 0, null));
+    }
+
+    private void spawnHello(String command, String... options) throws MPIException {
         Info info = new Info();
         info.set("env", "GREETING=hi");
-        String[] arguments = rank == 1 ? new String[] {"-ea", Hello.class.getName(), "two words"} : null;
-        Intercomm child = WORLD.spawn("/no/such/bin/java", arguments, 1, info, 1, null);
+        String[] arguments = Stream.concat(Stream.of(options), Stream.of(Hello.class.getName(), "two words"))
+                .toArray(String[]::new);
+        Intercomm child = WORLD.spawn(command, rank == 1 ? arguments : null, 1, info, 1, null);
         if (rank == 1) {
             char[] line = new char[200];
             Status status = child.recv(line, line.length, MPI.CHAR, 0, 0);
