@@ -4,6 +4,8 @@ import io.aeron.Aeron;
 import io.aeron.driver.MediaDriver;
 import java.nio.file.Path;
 import java.time.Duration;
+import org.agrona.ErrorHandler;
+import org.agrona.concurrent.AgentInvoker;
 import org.agrona.concurrent.NoOpLock;
 
 /// What all of Hocket's media drivers and their clients have in common.
@@ -42,4 +44,16 @@ public final class Drivers {
                 .useConductorAgentInvoker(true)
                 .clientLock(NoOpLock.INSTANCE);
     }
+
+
+/// Runs an agent once, and returns how much it did. The invoker's own `invoke` closes its agent, for good and in
+/// silence, if it finds the thread interrupted.
+public static int work(AgentInvoker invoker, ErrorHandler errors) {
+try {
+return invoker.agent().doWork();
+} catch (Exception e) {
+errors.onError(e);
+return 0;
+}
+}
 }

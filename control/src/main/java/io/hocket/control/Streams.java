@@ -54,7 +54,7 @@ final class Streams implements AutoCloseable {
     void readEvents() {
         failure.check();
         // Every client sees every client's events, one for each invocation, so a backlog must be read in one go.
-        while (aeron.conductorAgentInvoker().invoke() > 0) failure.check();
+        while (Drivers.work(aeron.conductorAgentInvoker(), failure) > 0) failure.check();
         failure.check();
     }
 

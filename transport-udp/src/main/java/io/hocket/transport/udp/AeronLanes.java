@@ -32,6 +32,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
+import org.agrona.ErrorHandler;
 import org.agrona.concurrent.AgentInvoker;
 import org.agrona.concurrent.UnsafeBuffer;
 import org.agrona.concurrent.status.AtomicCounter;
@@ -66,7 +67,8 @@ final class AeronLanes implements AutoCloseable {
     private final StatusMessageFlyweight status = new StatusMessageFlyweight();
     private final NakFlyweight nak = new NakFlyweight();
     private final UnsafeBuffer message = new UnsafeBuffer(0, 0);
-    private final MediaDriver driver;
+    private final ErrorHandler errors = this::onError;
+private final MediaDriver driver;
     private final Aeron client;
 
     private @Nullable Throwable failure;
@@ -78,7 +80,7 @@ final class AeronLanes implements AutoCloseable {
         this.datagrams = datagrams;
         this.driver = MediaDriver.launch(Drivers.context(folder)
                 .threadingMode(ThreadingMode.INVOKER)
-                .errorHandler(this::onError)
+                .errorHandler(errors)
                 .publicationTermBufferLength(TERM_BYTES)
                 .publicationLingerTimeoutNs(0)
                 .timerIntervalNs(TimeUnit.MILLISECONDS.toNanos(100))
@@ -89,7 +91,7 @@ final class AeronLanes implements AutoCloseable {
         try {
             this.client = Aeron.connect(Drivers.clientContext(folder)
                     .driverAgentInvoker(driver.sharedAgentInvoker())
-                    .errorHandler(this::onError));
+                    .errorHandler(errors));
         } catch (RuntimeException e) {
             driver.close();
             throw e;
@@ -123,15 +125,9 @@ final class AeronLanes implements AutoCloseable {
         if (failure != null) throw new HocketException("Aeron failed: " + failure, failure);
     }
 
-    /// The invoker's own `invoke` closes its agent, for good and in silence, if it finds the thread interrupted.
     private int work(AgentInvoker invoker) {
-        try {
-            return invoker.agent().doWork();
-        } catch (Exception e) {
-            onError(e);
-            return 0;
-        }
-    }
+return Drivers.work(invoker, errors);
+}
 
     /// Returns null while there are too many.
     @Nullable
