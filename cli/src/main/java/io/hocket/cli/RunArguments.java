@@ -2,6 +2,7 @@ package io.hocket.cli;
 
 import io.hocket.core.engine.Engine;
 import io.hocket.mpi.Dialect;
+import io.hocket.mpi.JavaCommand;
 import io.hocket.spawnd.client.JobSpec;
 import io.hocket.spawnd.client.TaskOptions;
 import java.util.ArrayDeque;
@@ -66,17 +67,6 @@ final class RunArguments {
             "-server",
             "-showversion",
             "--enable-preview");
-    private static final Set<String> JVM_OPTIONS_WITH_VALUE = Set.of(
-            "--add-opens",
-            "--add-exports",
-            "--add-reads",
-            "--add-modules",
-            "--module-path",
-            "--patch-module",
-            "--enable-native-access",
-            "--illegal-native-access",
-            "--sun-misc-unsafe-memory-access",
-            "--finalization");
 
     /// One program, as written.
     ///
@@ -257,7 +247,7 @@ final class RunArguments {
         String name = nameAndValue[0];
         if (name.startsWith("-Dhocket.")) {
             settings.put(name.substring("-D".length()), nameAndValue.length == 2 ? nameAndValue[1] : "");
-        } else if (JVM_OPTIONS_WITH_VALUE.contains(name)) {
+        } else if (JavaCommand.OPTIONS_WITH_VALUE.contains(name)) {
             jvmOptions.add(name + "=" + valueOf(option));
         } else if (JVM_SWITCHES.contains(option) || JVM_OPTION_PREFIXES.stream().anyMatch(option::startsWith)) {
             jvmOptions.add(option);

@@ -22,14 +22,19 @@ import java.util.stream.Stream;
 /// @param target a class, a source file, or a jar if `isJar`
 public record JavaCommand(
         List<String> options, Optional<String> classPath, String target, boolean isJar, List<String> arguments) {
-    private static final Set<String> WITH_VALUE = Set.of(
+    /// The JVM options whose value may be a word of its own.
+    public static final Set<String> OPTIONS_WITH_VALUE = Set.of(
             "--add-opens",
             "--add-exports",
             "--add-reads",
             "--add-modules",
             "--module-path",
             "--patch-module",
-            "--enable-native-access");
+            "--enable-native-access",
+            "--illegal-native-access",
+            "--sun-misc-unsafe-memory-access",
+            "--finalization");
+
     private static final Set<String> FOR_THE_REAL_COMMAND =
             Set.of("-m", "--module", "-p", "--source", "-version", "--version");
 
@@ -48,7 +53,7 @@ public record JavaCommand(
                 case "-jar" -> isJar = true;
                 default -> {
                     if (word.startsWith("--class-path=")) classPath = word.split("=", 2)[1];
-                    else options.add(WITH_VALUE.contains(word) ? word + "=" + words.removeFirst() : word);
+                    else options.add(OPTIONS_WITH_VALUE.contains(word) ? word + "=" + words.removeFirst() : word);
                 }
             }
         }
