@@ -30,7 +30,9 @@ class CollectivesTest {
     static final String SERIAL_GC = "-XX:+UseSerialGC";
     static final String HEAP = "-Xmx256m";
 
-    static final long SEED = Long.getLong("seed");
+    static long seed() {
+        return Long.getLong("seed");
+    }
 
     /// A test that needs fewer ranks takes some of these, which are then up and compiled.
     @Retention(RetentionPolicy.RUNTIME)
@@ -62,29 +64,29 @@ class CollectivesTest {
     @ValueSource(
             strings = {Component.AUTOMATIC, "board", "direct", "ring", "binomial", "pipelined", "doubling", "halving"})
     void everyAlgorithmGivesTheSerialResultAtSeveralRankCounts(String algorithm, Comm world) throws Exception {
-        CollectivePrograms.Results.check(world, SEED, algorithm, List.of(8, 5, 3, 2, 1));
+        CollectivePrograms.Results.check(world, seed(), algorithm, List.of(8, 5, 3, 2, 1));
     }
 
     /// With a core each, ranks spin and take the short cuts. The optimising compiler is on, as it is for users.
     @Test
     void twoRanksAtFullSpeedGiveTheSerialResult() {
-        assertPasses(Jobs.of(2, CollectivePrograms.Results.class, Long.toString(SEED)));
+        assertPasses(Jobs.of(2, CollectivePrograms.Results.class, Long.toString(seed())));
     }
 
     @Test
     void roundedSumsHaveTheSameBitsOnEveryRankAndInEveryRun() {
-        Jobs job = Jobs.of(5, CollectivePrograms.Bits.class, "" + SEED).options("--fresh", HEAP, SERIAL_GC, NO_C2);
+        Jobs job = Jobs.of(5, CollectivePrograms.Bits.class, "" + seed()).options("--fresh", HEAP, SERIAL_GC, NO_C2);
         assertThat(output(job)).startsWith("digests").isEqualTo(output(job));
     }
 
     @OnTwoRanks
     void mistakesOfTwoRanksFailOnBothAndLeaveTheCommunicatorWorking(Comm world) {
-        CollectiveMistakes.check(world, SEED + 2);
+        CollectiveMistakes.check(world, seed() + 2);
     }
 
     @OnEightRanks
     void mistakesOfFiveRanksDoToo(Comm world) throws Throwable {
-        onParts(world, List.of(5), five -> CollectiveMistakes.check(five, SEED + 5));
+        onParts(world, List.of(5), five -> CollectiveMistakes.check(five, seed() + 5));
     }
 
     @OnTwoRanks
@@ -94,12 +96,12 @@ class CollectivesTest {
 
     @OnTwoRanks
     void manyRunAtOnceOnSeveralThreadsAndCommunicatorsOfTwoRanks(Comm world) throws Exception {
-        CollectivePrograms.Concurrent.check(world, new SplittableRandom(SEED + 2));
+        CollectivePrograms.Concurrent.check(world, new SplittableRandom(seed() + 2));
     }
 
     @OnEightRanks
     void manyRunAtOnceOnFiveRanksToo(Comm world) throws Throwable {
-        onParts(world, List.of(5), five -> CollectivePrograms.Concurrent.check(five, new SplittableRandom(SEED + 5)));
+        onParts(world, List.of(5), five -> CollectivePrograms.Concurrent.check(five, new SplittableRandom(seed() + 5)));
     }
 
     @OnEightRanks
@@ -116,7 +118,7 @@ class CollectivesTest {
         boolean mayMount = command(List.of("env"), confined).run().status() == 0;
         Class<?> main = CollectivePrograms.Crowd.class;
         List<String> run = new ArrayList<>(List.of(Jobs.SCRIPT.toString(), "run", "--fresh", "-n", "64", "-Xmn8m"));
-        run.addAll(List.of("-Xms16m", SERIAL_GC, NO_C2, "-cp", Jobs.classPathOf(main), main.getName(), "" + SEED));
+        run.addAll(List.of("-Xms16m", SERIAL_GC, NO_C2, "-cp", Jobs.classPathOf(main), main.getName(), "" + seed()));
 
         long before = mayMount ? 0 : CollectivePrograms.Crowd.sharedMemoryInUse();
         String output = output(command(mayMount ? confined : List.of(), run).timeout(Duration.ofMinutes(4)));

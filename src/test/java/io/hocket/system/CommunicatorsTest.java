@@ -10,7 +10,8 @@ import org.junit.jupiter.api.Test;
 class CommunicatorsTest {
     @CollectivesTest.OnEightRanks
     void everyKindIsMadeUsedAndClosed(Comm world) throws Throwable {
-        CollectivesTest.onParts(world, List.of(6), six -> CommunicatorPrograms.Kinds.check(six, CollectivesTest.SEED));
+        CollectivesTest.onParts(
+                world, List.of(6), six -> CommunicatorPrograms.Kinds.check(six, CollectivesTest.seed()));
     }
 
     @Test
