@@ -45,15 +45,14 @@ public final class Drivers {
                 .clientLock(NoOpLock.INSTANCE);
     }
 
-
-/// Runs an agent once, and returns how much it did. The invoker's own `invoke` closes its agent, for good and in
-/// silence, if it finds the thread interrupted.
-public static int work(AgentInvoker invoker, ErrorHandler errors) {
-try {
-return invoker.agent().doWork();
-} catch (Exception e) {
-errors.onError(e);
-return 0;
-}
-}
+    /// Runs an agent once, and returns how much it did. The invoker's own `invoke` closes its agent, for good and in
+    /// silence, if it finds the thread interrupted.
+    public static int work(AgentInvoker invoker, ErrorHandler errors) {
+        try {
+            return invoker.agent().doWork();
+        } catch (Exception e) {
+            errors.onError(e);
+            return 0;
+        }
+    }
 }

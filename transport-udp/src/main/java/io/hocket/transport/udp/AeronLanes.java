@@ -68,7 +68,7 @@ final class AeronLanes implements AutoCloseable {
     private final NakFlyweight nak = new NakFlyweight();
     private final UnsafeBuffer message = new UnsafeBuffer(0, 0);
     private final ErrorHandler errors = this::onError;
-private final MediaDriver driver;
+    private final MediaDriver driver;
     private final Aeron client;
 
     private @Nullable Throwable failure;
@@ -126,8 +126,8 @@ private final MediaDriver driver;
     }
 
     private int work(AgentInvoker invoker) {
-return Drivers.work(invoker, errors);
-}
+        return Drivers.work(invoker, errors);
+    }
 
     /// Returns null while there are too many.
     @Nullable
