@@ -69,6 +69,11 @@ public abstract class MessageChecks {
         return false;
     }
 
+    /// Returns a pattern for the tags of messages that the checks leave unreceived on purpose.
+    protected String unreceivedTags() {
+        return "none";
+    }
+
     @TestFactory
     Stream<DynamicTest> checks(@TempDir Path folder) {
         List<String> names = Arrays.stream(getClass().getDeclaredMethods())
@@ -98,9 +103,10 @@ public abstract class MessageChecks {
                 .timeout(Duration.ofMinutes(10))
                 .run();
         passed.addAll(result.lines());
+        String unexpected =
+                result.stderr().replaceAll("hocket: .* never received .* \\(tag (" + unreceivedTags() + "), .*\n", "");
         // A job that fails only as it ends counts against its last check.
-        if (result.status() != 0 || !(expectsErrorOutput() || result.stderr().isEmpty()))
-            passed.remove(names.getLast());
+        if (result.status() != 0 || !(expectsErrorOutput() || unexpected.isEmpty())) passed.remove(names.getLast());
         failedCheck = names.stream()
                 .filter(name -> !passed.contains(name))
                 .findFirst()

@@ -58,6 +58,17 @@ class StepFailureTest {
     }
 
     @Test
+    void aDeadlockAcrossNodesIsFound() {
+        try (RunningJob step = start("srun -Q -N2 -n3 $rank deadlock")) {
+            JobResult result = step.await();
+            assertThat(result.status()).isNotZero();
+            assertThat(result.stderr())
+                    .containsOnlyOnce("deadlock: every rank waits")
+                    .contains("rank 2: waiting in a probe for rank 0 with tag 0");
+        }
+    }
+
+    @Test
     void underMpiexec() {
         Steps.assumeMpich();
         Steps.assumePmix();

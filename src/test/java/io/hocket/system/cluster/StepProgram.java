@@ -21,6 +21,7 @@ public final class StepProgram {
         switch (deed) {
             case "layout" -> Hocket.run(world -> describe(world, culprit));
             case "throw-after-leaving" -> throwAfterLeaving(culprit);
+            case "deadlock" -> Hocket.run(world -> world.probe((world.rank() + 1) % world.size(), 0));
             case "never-leave" -> Hocket.join().world().barrier();
             default -> Hocket.run(world -> misbehave(world, deed, culprit));
         }

@@ -36,6 +36,11 @@ class IntercommTest extends DynamicChecks {
         return world.parent().isEmpty();
     }
 
+    @Override
+    protected String unreceivedTags() {
+        return "0|7";
+    }
+
     @Check
     void messagesOfEverySizeAndKindCross(Comm parents) throws Exception {
         onBothSides(parents, (world, link) -> {

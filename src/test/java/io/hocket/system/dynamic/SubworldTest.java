@@ -24,6 +24,11 @@ class SubworldTest extends DynamicChecks {
                 (own, parent) -> tell(parent, ProcessHandle.current().pid() + " " + JOBS_SEEN.incrementAndGet()));
     }
 
+    @Override
+    protected String unreceivedTags() {
+        return "5";
+    }
+
     @Check
     void staticsAreRenewedOrKeptOnTheSameWorkers(Comm world) {
         for (Subworld.Classes classes : Subworld.Classes.values()) {

@@ -5,6 +5,7 @@ import io.hocket.system.Jobs;
 import io.hocket.system.RunningJob;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -23,6 +24,8 @@ import java.util.stream.Stream;
 public final class Soak {
     private static final List<String> FAULTS = List.of("wrong results", "hangs", "wrong endings", "leftovers");
     private static final Duration HANG = Duration.ofMinutes(2);
+
+    private static final Duration TIME_TO_CLEAN_UP = Duration.ofSeconds(20);
 
     private enum Harm {
         NONE,
@@ -160,16 +163,35 @@ public final class Soak {
 
     /// What a killed launcher leaves goes with the next start, so there is one more.
     private void checkNothingIsLeft() throws IOException, InterruptedException {
-        Jobs.of(2, SoakRank.class, "0", "false").fresh(true).stdin("stop").run();
-        Jobs.hocket("spawnd", "stop").run();
-        Thread.sleep(3000);
-        ProcessHandle.allProcesses()
-                .filter(process -> process.info().commandLine().orElse("").contains(Jobs.TMP.toString()))
-                .forEach(process -> fault("leftovers", process.info()));
+        Jobs.of(2, SoakRank.class, "0", "false").fresh(true).stdin("stop").run().assertSuccess();
+        Jobs.hocket("spawnd", "stop").run().assertSuccess();
+        Instant deadline = Instant.now().plus(TIME_TO_CLEAN_UP);
+        while (!leftovers().isEmpty() && Instant.now().isBefore(deadline)) Thread.sleep(500);
+        leftovers().forEach(leftover -> fault("leftovers", leftover));
+    }
+
+    /// The daemon keeps its log on purpose.
+    private static List<String> leftovers() throws IOException {
+        List<String> found = new ArrayList<>();
+        ProcessHandle.allProcesses().filter(Soak::isOurs).forEach(process -> found.add("process " + process.pid()));
         try (Stream<Path> files = Files.walk(Jobs.TMP)) {
             files.filter(file -> Jobs.TMP.relativize(file).getNameCount() > 1)
-                    .filter(file -> !file.toString().matches(".*\\.(log|lock)"))
-                    .forEach(file -> fault("leftovers", file));
+                    .map(Path::toString)
+                    .filter(file -> !file.matches(".*\\.(log|lock)"))
+                    .forEach(found::add);
+        } catch (UncheckedIOException beingDeleted) {
+            found.add(String.valueOf(beingDeleted.getMessage()));
+        }
+        return found;
+    }
+
+    /// The JDK's view of a command line is cut off before the socket's path.
+    private static boolean isOurs(ProcessHandle process) {
+        try {
+            return Files.readString(Path.of("/proc/" + process.pid() + "/cmdline"), StandardCharsets.ISO_8859_1)
+                    .contains(Jobs.TMP.toString());
+        } catch (IOException gone) {
+            return false;
         }
     }
 }
