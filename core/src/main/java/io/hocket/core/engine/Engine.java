@@ -119,9 +119,9 @@ public final class Engine implements AutoCloseable {
 
     /// Says what the rank runs, for those who look at it, and starts to record if that is wanted.
     public void introduce(String programName, boolean hasParents) {
-        program = programName;
         spawned = hasParents;
         startRecorder(RECORD.get());
+        program = programName;
     }
 
     /// JFR sets this property when its first recording starts.
@@ -132,7 +132,7 @@ public final class Engine implements AutoCloseable {
 
     /// Joins a recording that has been started from outside since.
     void noticeRecording() {
-        if (!program.isEmpty() && RECORD.get().isEmpty()) startRecorder("");
+        if (!program.isEmpty()) startRecorder("");
     }
 
     public int worldRank() {

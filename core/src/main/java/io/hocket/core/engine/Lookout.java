@@ -8,8 +8,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
+import java.util.function.BiConsumer;
 
 /// The progress thread's chores, which leave the lock alone while the application runs: it watches for a death, keeps
 /// the [StatusPage], and answers `hocket stack`.
@@ -20,6 +21,7 @@ final class Lookout {
     private static final long WATCH_NANOS = 40_000_000;
     private static final int RANKS_AT_FULL_RATE = 64;
     private static final long PUBLISH_NANOS = 100_000_000;
+    private static final long LONG_WAIT_NANOS = 100_000_000;
 
     /// How often [#look] wants a turn.
     final long periodNanos;
@@ -30,6 +32,12 @@ final class Lookout {
     private long watchedNanos = startedNanos;
     private long publishedNanos = startedNanos;
     private int distance = 1;
+    private final long[] traffic = new long[Traffic.COUNTS];
+    private final BiConsumer<Thread, Operation> findLongest = this::consider;
+    private long longestSinceNanos;
+    private String longest = "";
+    private int shownWaiters;
+    private String shownProgram = "";
 
     /// @param page the address of the status page, or zero
     Lookout(Engine engine, long page, int localRanks) {
@@ -63,26 +71,34 @@ final class Lookout {
         }
     }
 
+    /// While the program keeps calling, this allocates nothing.
     private void publish(long now) {
-        Traffic traffic = engine.peers.trafficOfParted();
-        for (Peer peer : engine.peers.snapshot()) traffic = traffic.plus(peer.traffic());
-        Map<Thread, Waiting.Wait> waits = engine.waiting.describeWaits();
-        Waiting.Wait longest = new Waiting.Wait(now, "");
-        for (Waiting.Wait wait : waits.values()) {
-            if (wait.sinceNanos() - longest.sinceNanos() < 0) longest = wait;
-        }
-        byte[] bytes = new StatusPage(
-                        engine.name,
-                        engine.worldPeers().size(),
-                        ProcessHandle.current().pid(),
-                        startedNanos,
-                        traffic,
-                        waits.size(),
-                        longest.sinceNanos(),
-                        engine.program,
-                        longest.what())
-                .toBytes();
-        Native.put(page + StatusPage.QUESTION_BYTES, bytes);
+        engine.peers.countTraffic(traffic);
+        StatusPage.putTraffic(page, traffic);
+        longestSinceNanos = now - LONG_WAIT_NANOS;
+        longest = "";
+        int waiters = engine.waiting.visitSleepers(findLongest);
+        if (longest.isEmpty()) waiters = 0;
+        if (waiters == 0 && shownWaiters == 0 && engine.program.equals(shownProgram)) return;
+        shownWaiters = waiters;
+        shownProgram = engine.program;
+        StatusPage status = new StatusPage(
+                engine.name,
+                engine.worldPeers().size(),
+                ProcessHandle.current().pid(),
+                startedNanos,
+                new Traffic(traffic[0], traffic[1], traffic[2], traffic[3]),
+                waiters,
+                longestSinceNanos,
+                shownProgram,
+                longest);
+        Native.put(page + StatusPage.QUESTION_BYTES, status.toBytes());
+    }
+
+    private void consider(Thread waiter, Operation wait) {
+        if (wait.isDone() || wait.parkedNanos - longestSinceNanos >= 0) return;
+        longestSinceNanos = wait.parkedNanos;
+        longest = wait.describeWait();
     }
 
     private void answer(long question) {
@@ -90,8 +106,9 @@ final class Lookout {
         try {
             // The asker's file is unnamed and empty; anything else means that the asker has gone.
             if ((Integer) Files.getAttribute(file, "unix:nlink") == 0 && Files.size(file) == 0) {
-                String stacks = new Threads(engine.waiting.describeWaits().keySet()).dump();
-                Files.writeString(file, stacks, StandardOpenOption.WRITE);
+                List<Thread> sleepers = new ArrayList<>();
+                engine.waiting.visitSleepers((thread, _) -> sleepers.add(thread));
+                Files.writeString(file, new Threads(sleepers).dump(), StandardOpenOption.WRITE);
             }
         } catch (IOException askerGone) {
             // Nobody is left to tell.

@@ -87,8 +87,12 @@ public final class Peer {
         receivedBytes += bytes;
     }
 
-    Traffic traffic() {
-        return new Traffic(sentMessages, sentBytes, receivedMessages, receivedBytes);
+    /// Adds to counts in the order of [Traffic].
+    void addTrafficTo(long[] counts) {
+        counts[0] += sentMessages;
+        counts[1] += sentBytes;
+        counts[2] += receivedMessages;
+        counts[3] += receivedBytes;
     }
 
     /// Notes that an eager message of this peer's takes no more room here.

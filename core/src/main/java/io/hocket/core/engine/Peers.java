@@ -20,7 +20,7 @@ final class Peers {
     private final IdentityHashMap<Link, Peer> byLink = new IdentityHashMap<>();
     private Peer[] active = {};
     private long lastDeathCheckNanos;
-    private volatile Traffic trafficOfParted = Traffic.NONE;
+    private final long[] trafficOfParted = new long[Traffic.COUNTS];
     private volatile boolean hasForeign;
     private volatile boolean watchesWorld;
 
@@ -41,8 +41,8 @@ final class Peers {
     void remove(Peer peer) {
         synchronized (all) {
             all.remove(peer);
+            peer.addTrafficTo(trafficOfParted);
         }
-        trafficOfParted = trafficOfParted.plus(peer.traffic());
         byLink.remove(peer.link);
         hasForeign = all.getLast().foreign;
         Peer[] others = new Peer[active.length];
@@ -66,8 +66,12 @@ final class Peers {
         }
     }
 
-    Traffic trafficOfParted() {
-        return trafficOfParted;
+    /// Needs no lock either.
+    void countTraffic(long[] counts) {
+        synchronized (all) {
+            System.arraycopy(trafficOfParted, 0, counts, 0, counts.length);
+            for (int i = 0; i < all.size(); i++) all.get(i).addTrafficTo(counts);
+        }
     }
 
     /// Returns how many of the peers, this rank included, share this host's cores.

@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.BiConsumer;
 
 /// How an application thread waits for an operation: it polls while spinning, then while yielding, and then parks
 /// and leaves the polling to the progress thread.
@@ -20,8 +21,6 @@ public final class Waiting {
     /// With many requests open, a waiter that has caught up with a sender stands back this long, so that the sender
     /// gets ahead and the two do not take the same cache line from each other.
     private static final int MAX_SLIP_SPINS = 8;
-
-    record Wait(long sinceNanos, String what) {}
 
     private final Engine engine;
     private final EngineLock lock;
@@ -107,16 +106,13 @@ public final class Waiting {
         return !sleepers.isEmpty();
     }
 
-    /// For the progress thread, which takes the lock only if there are sleepers.
-    Map<Thread, Wait> describeWaits() {
-        Map<Thread, Wait> waits = new HashMap<>();
-        if (!hasSleepers()) return waits;
+    /// For the progress thread: returns how many threads sleep, and tells `visitor` of each under the lock.
+    int visitSleepers(BiConsumer<Thread, Operation> visitor) {
+        if (!hasSleepers()) return 0;
         Lease lease = lock.lockInBackground();
         try {
-            sleepers.forEach((thread, operation) -> {
-                if (!operation.isDone()) waits.put(thread, new Wait(operation.parkedNanos, operation.describeWait()));
-            });
-            return waits;
+            sleepers.forEach(visitor);
+            return sleepers.size();
         } finally {
             lock.unlock(lease);
         }

@@ -3,6 +3,7 @@ package io.hocket.core.inspect;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.hocket.ProcessName;
+import io.hocket.core.memory.Native;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Optional;
@@ -36,6 +37,7 @@ public record StatusPage(
     public static final int QUESTION_BYTES = Long.BYTES;
 
     private static final long MAGIC = 0x486f636b65745031L; // "HocketP1"
+    private static final int TRAFFIC_OFFSET = 48;
     private static final int PROGRAM_BYTES = 100;
     private static final int WAIT_BYTES = 300;
 
@@ -54,6 +56,12 @@ public record StatusPage(
         putText(out, program, PROGRAM_BYTES);
         putText(out, waitsFor, WAIT_BYTES);
         return out.array();
+    }
+
+    /// Renews the traffic alone, from its counts in order, and allocates nothing.
+    public static void putTraffic(long page, long[] counts) {
+        for (int i = 0; i < counts.length; i++)
+            Native.putLong(page + TRAFFIC_OFFSET + (long) i * Long.BYTES, counts[i]);
     }
 
     /// Reads what [#toBytes] gave, or returns nothing for other bytes of that length.
