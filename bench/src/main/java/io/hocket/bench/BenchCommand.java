@@ -48,6 +48,9 @@ public final class BenchCommand implements Callable<Integer> {
     @Option(names = "--touch", description = "In each operation the sender writes and the receiver reads every byte.")
     private boolean touch;
 
+    @Option(names = "--tcp", description = "Go through the network on loopback, with new JVMs, beside C MPI over TCP.")
+    private boolean tcp;
+
     @Option(
             names = "--peer",
             paramLabel = "SCRIPT",
@@ -151,12 +154,13 @@ public final class BenchCommand implements Callable<Integer> {
 
     private int runRanks(List<Trial> trials, Consumer<String> reader) throws IOException, InterruptedException {
         List<String> command = new ArrayList<>(List.of("run", "-n", Integer.toString(ranks)));
-        if (fresh) command.add("--fresh");
+        if (fresh || tcp) command.add("--fresh");
+        if (tcp) command.addAll(List.of("-Dhocket.transport=udp", "-Dhocket.net.interface=lo"));
         if (api != null) command.addAll(List.of("--api", api, "-D" + BenchRank.IN_MPI_PROPERTY + "=true"));
         command.addAll(List.of("-cp", classPath(), BenchRank.class.getName()));
         command.addAll(BenchRank.arguments(memory, touch, percentiles, brief, trials));
         try (PrivateDaemon daemon = new PrivateDaemon(hocket())) {
-            if (!fresh && !brief) {
+            if (!fresh && !tcp && !brief) {
                 report("hocket: warming workers");
                 daemon.warm(ranks);
             }
@@ -193,6 +197,7 @@ public final class BenchCommand implements Callable<Integer> {
     private int compare(List<Trial> trials, List<String> rows) throws IOException, InterruptedException {
         List<Timing> peers = new ArrayList<>();
         List<String> arguments = new ArrayList<>(touch ? List.of("--touch") : List.of());
+        if (tcp) arguments.add("--tcp");
         arguments.add(Integer.toString(ranks));
         trials.forEach(trial -> arguments.add(trial.toString()));
         int status = runPeers(arguments, peers);

@@ -42,6 +42,12 @@ class ControlPlaneTest {
         });
     }
 
+    /// Connects now, as a rank would in its first call.
+    private static Seat listening(Seat seat) {
+        seat.client().lend();
+        return seat;
+    }
+
     @Test
     void aRankWaitsForItsDriverWhoseFolderIsPrivateAndGoesOnClose(@TempDir Path temp) throws Exception {
         Path folder = temp.resolve("driver");
@@ -72,7 +78,8 @@ class ControlPlaneTest {
         byte[] message = new byte[1_000_000];
         message[message.length - 1] = 5;
         CountDownLatch backPressured = new CountDownLatch(1);
-        try (ControlPlane stalled = RANKS.connect(job, 0, 2);
+        try (ControlPlane stalled = ControlPlane.connect(
+                        listening(RANKS.seat(RANKS.folder(), job, 0, 2)), new ProcessName(job, 0), _ -> false);
                 ControlPlane sender = connect(RANKS.folder(), job, 1, backPressured::countDown)) {
             FutureTask<byte[]> send = start(() -> sender.world().xcast(Tag.WIREUP, 1, message));
             backPressured.await();
@@ -90,7 +97,7 @@ class ControlPlaneTest {
     void aMessageOutlivesItsSender() throws Exception {
         long job = Ranks.newJob();
         try (Messenger receiver =
-                new Messenger(RANKS.seat(RANKS.folder(), job, 0, 2), new ProcessName(job, 0), _ -> false)) {
+                new Messenger(listening(RANKS.seat(RANKS.folder(), job, 0, 2)), new ProcessName(job, 0), _ -> false)) {
             Seat seat = RANKS.seat(RANKS.folder(), job, 1, 2);
             new Messenger(seat, new ProcessName(job, 1), _ -> false)
                     .send(Tag.WIREUP, new int[] {0}, 3, false, new byte[] {7});
@@ -103,7 +110,7 @@ class ControlPlaneTest {
     @Test
     void aClientServesJobAfterJobAndDropsWhatAnEarlierOneLeft() {
         long job = Ranks.newJob();
-        Seat first = RANKS.seat(RANKS.folder(), job, 0, 2);
+        Seat first = listening(RANKS.seat(RANKS.folder(), job, 0, 2));
         Seat second = RANKS.seat(RANKS.folder(), job, 1, 2);
         for (byte round = 0; round < 3; round++) {
             try (Messenger receiver = new Messenger(first, new ProcessName(job + round, 0), _ -> false);
