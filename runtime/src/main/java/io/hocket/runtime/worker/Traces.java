@@ -52,6 +52,9 @@ final class Traces {
             "sun.text",
             "sun.util");
 
+    /// Verifying Chronicle Bytes loads two of its exceptions. JNDI keeps its state in other packages, which are doubts.
+    private static final String NAMING_API = "javax.naming";
+
     private static final List<String> EXCEPT_PACKAGES = List.of("java.lang.instrument", "java.util.prefs");
 
     /// What the JDK loads on its own behalf.
@@ -131,6 +134,7 @@ final class Traces {
     }
 
     private static boolean isHarmless(String packageName) {
+        if (packageName.equals(NAMING_API)) return true;
         return HARMLESS_PACKAGES.stream().anyMatch(packageName::startsWith) && !EXCEPT_PACKAGES.contains(packageName);
     }
 
