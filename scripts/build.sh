@@ -16,7 +16,7 @@ read_class_paths() {
 }
 
 is_up_to_date() {
-    local - IFS=: entry module inputs=("$hocket_root/pom.xml")
+    local - IFS=: entry module newer inputs=("$hocket_root/pom.xml")
     local -A seen
     read_class_paths || return 1
     # A copied or moved checkout still names the jars of the original.
@@ -33,7 +33,9 @@ is_up_to_date() {
         fi
     done
     # Folders count too: deleting a source changes its folder's time.
-    [[ -z $(find "${inputs[@]}" -newer "$COMMAND_CLASS_PATH_FILE" -print -quit) ]]
+    read -r newer < <(exec find "${inputs[@]}" -newer "$COMMAND_CLASS_PATH_FILE" -print -quit) || true
+    wait $! || true
+    [[ -z $newer ]]
 }
 
 build() {
@@ -55,6 +57,7 @@ build() {
 ensure_built() {
     if [[ ${HOCKET_BUILD:-} != never ]]; then
         if is_up_to_date && has_aot_caches; then return; fi
+        trap 'exit 130' INT # Or bash forgets one that comes during a step that succeeds.
         mkdir -p "$hocket_root/target"
         {
             flock 9

@@ -36,7 +36,8 @@ find_jdk() {
     local java folder folders home=${HOME:-}
     choose_jdk "${JAVA_HOME:-}" && return
     if hash java 2>/dev/null; then
-        java=$(readlink -f -- "${BASH_CMDS[java]:-}")
+        IFS= read -r -d '' java < <(exec readlink -fz -- "${BASH_CMDS[java]:-}") || true
+        wait $! || true
         choose_jdk "${java%/bin/java}" && return
     fi
     local usual=/usr/lib/jvm:/usr/lib64/jvm:/usr/java:/opt/java:/opt:/usr/local

@@ -29,7 +29,8 @@ ask() {
     local fifos=("$folder/$call".{up,down,out,err,trouble}) hold= answered=
     # Opening both ends never waits, and writing to them never raises SIGPIPE. One end is opened while both are.
     {
-        mkfifo -m 600 -- "${fifos[@]}" &&
+        mkfifo -m 600 -- "${fifos[@]}" &
+        wait $! &&
             exec {up}<>"${fifos[0]}" {trouble}<>"${fifos[4]}" \
                 {hold}<>"${fifos[2]}" {out}<"${fifos[2]}" {hold}>&- \
                 {hold}<>"${fifos[3]}" {err}<"${fifos[3]}" {hold}>&- \
@@ -40,7 +41,10 @@ ask() {
     } 2>/dev/null
     [[ -z $hold ]] || exec {hold}>&-
     # Without its doorbell a stuck daemon delays no other command. The next JVM that reaches it has it make another.
-    [[ $answered ]] || rm -f -- "${fifos[@]}" "$doorbell" 2>/dev/null
+    if [[ -z $answered ]]; then
+        rm -f -- "${fifos[@]}" "$doorbell" 2>/dev/null &
+        wait $!
+    fi
     [[ $answered && $loss ]]
 }
 
@@ -60,8 +64,7 @@ relay_job() {
     hang_up_streams
     for cat in "${cats[@]}"; do wait "$cat" || whole=; done
     IFS= read -r -d '' -u "$down" end || fail "$loss"
-    trap - HUP TERM
-    trap 'exit 130' INT
+    trap - HUP INT TERM
     status=${end%% *}
     ((status >= 0)) || return 0
     [[ $whole || $status != 0 ]] || fail "cannot write the job's output: the cat that copied it was killed"
