@@ -108,6 +108,13 @@ class ScriptTest {
     }
 
     @Test
+    void leavesVariablesThatAreNamedLikeItsOwn() throws IOException {
+        write(folder.resolve("jdks/jdk 25.0.1/bin/java"), "#!/bin/sh\necho $jdk $rank_class_path\n");
+        Jobs command = call(link).env("jdk", "mine").env("rank_class_path", "too");
+        assertThat(command.run().assertSuccess().lines()).containsExactly("mine too");
+    }
+
+    @Test
     void buildsOnlyWhenSomethingChanged() throws IOException {
         assertThat(buildsAfterACall()).isEqualTo(1);
         assertThat(buildsAfterACall()).isEqualTo(1);
