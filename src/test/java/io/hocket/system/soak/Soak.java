@@ -42,6 +42,8 @@ public final class Soak {
         long seconds = Long.parseLong(args[0]);
         long seed = args.length > 1 ? Long.parseLong(args[1]) : new Random().nextInt(1_000_000);
         System.out.println("soak for " + seconds + " s from seed " + seed);
+        // A daemon that a job started would be its launcher's child, and be killed when that job is closed.
+        Jobs.hocket("spawnd", "start", "-n", "1").run().assertSuccess();
         Soak soak = new Soak();
         FAULTS.forEach(fault -> soak.count(fault, 0));
         for (Instant end = Instant.now().plusSeconds(seconds); Instant.now().isBefore(end); ) soak.runJob(seed++);
