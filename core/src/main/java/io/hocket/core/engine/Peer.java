@@ -1,7 +1,6 @@
 package io.hocket.core.engine;
 
 import io.hocket.ProcessName;
-import io.hocket.core.inspect.Traffic;
 import io.hocket.core.transport.Link;
 
 /// One other rank, or this one, as the engine talks to it.
