@@ -5,7 +5,9 @@ import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import io.hocket.HocketException;
+import io.hocket.core.net.DriverFolders;
 import io.hocket.runtime.launch.Daemons;
+import io.hocket.spawnd.client.UserFolder;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.DirectoryStream;
@@ -62,7 +64,7 @@ final class DaemonFolder implements AutoCloseable {
         return path.resolve("control");
     }
 
-    /// Deletes the folders that this user's killed daemons left beside this one.
+    /// Deletes the folders that this user's killed daemons and ranks left beside this one.
     void sweepStaleSiblings() {
         try (DirectoryStream<Path> siblings =
                 Files.newDirectoryStream(path.resolve("..").normalize(), PREFIX + "*")) {
@@ -75,6 +77,15 @@ final class DaemonFolder implements AutoCloseable {
             }
         } catch (IOException unreadable) {
             // Nothing here depends on the sweep.
+        }
+        sweepAfterKilledRanks();
+    }
+
+    private static void sweepAfterKilledRanks() {
+        try {
+            if (Files.exists(UserFolder.pathIn(Path.of(Daemons.TMP.get())))) DriverFolders.sweep(Daemons.userFolder());
+        } catch (IOException notOurs) {
+            // No rank has put anything there.
         }
     }
 
@@ -96,5 +107,6 @@ final class DaemonFolder implements AutoCloseable {
         try (lock) {
             Folders.delete(path);
         }
+        sweepAfterKilledRanks();
     }
 }

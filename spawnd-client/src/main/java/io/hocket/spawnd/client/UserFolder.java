@@ -17,8 +17,8 @@ public final class UserFolder {
 
     /// Returns the folder in `parent`, and makes it if need be.
     public static Path in(Path parent) throws IOException {
-        int user = (Integer) Files.getAttribute(Path.of("/proc/self"), "unix:uid");
-        Path folder = parent.toAbsolutePath().resolve("hocket-" + Integer.toUnsignedString(user));
+        int user = user();
+        Path folder = pathIn(parent);
         try {
             if (!Files.exists(folder, NOFOLLOW_LINKS)) {
                 Files.createDirectory(
@@ -39,5 +39,14 @@ public final class UserFolder {
                     + " is not a folder of yours with mode 0700. Remove it, or set hocket.tmp to another folder");
         }
         return folder;
+    }
+
+    /// Returns where the folder is or would be, unchecked.
+    public static Path pathIn(Path parent) throws IOException {
+        return parent.toAbsolutePath().resolve("hocket-" + Integer.toUnsignedString(user()));
+    }
+
+    private static int user() throws IOException {
+        return (Integer) Files.getAttribute(Path.of("/proc/self"), "unix:uid");
     }
 }

@@ -3,6 +3,7 @@ package io.hocket.transport.udp;
 import io.hocket.HocketException;
 import io.hocket.core.Background;
 import io.hocket.core.memory.SharedBlock;
+import io.hocket.core.net.DriverFolders;
 import io.hocket.core.net.Network;
 import io.hocket.core.transport.Doorbell;
 import io.hocket.core.transport.Link;
