@@ -51,7 +51,12 @@ final class HostOptions {
 
     /// Returns false if the job surely runs on this host alone.
     boolean mayLeaveHost(Environment environment) {
-        return list != null || file != null || environment.block().contains("SLURM_JOB_NODELIST");
+        return list != null || file != null || mayBeInAllocation(environment);
+    }
+
+    /// The variables of a heterogeneous allocation have a suffix.
+    static boolean mayBeInAllocation(Environment environment) {
+        return environment.block().contains("SLURM_JOB_NODELIST");
     }
 
     /// Returns the hosts that the options or Slurm give, if any do.

@@ -2,6 +2,8 @@ package io.hocket.cli;
 
 import io.hocket.mpi.Dialect;
 import io.hocket.mpi.JavaCommand;
+import io.hocket.spawnd.client.Environment;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -57,7 +59,7 @@ final class Mpiexec extends ForeignCommandLine {
     }
 
     @Override
-    boolean translate() {
+    boolean translate() throws IOException {
         run.addAll(List.of("--api", Dialect.OPENMPI.option()));
         while (true) {
             int start = run.size();
@@ -66,7 +68,11 @@ final class Mpiexec extends ForeignCommandLine {
             List<String> program = new ArrayList<>();
             while (!words.isEmpty() && !words.getFirst().equals(":")) program.add(words.removeFirst());
             if (program.isEmpty()) throw misuse("name a program to run, such as java -cp PATH MainClass");
-            if (!counted && !hasHosts && first && words.isEmpty() && System.getenv("SLURM_JOB_NODELIST") == null) {
+            if (!counted
+                    && !hasHosts
+                    && first
+                    && words.isEmpty()
+                    && !HostOptions.mayBeInAllocation(Environment.ofThisProcess())) {
                 run.addAll(List.of("-n", Integer.toString(Runtime.getRuntime().availableProcessors())));
             }
             run.addAll(exported);

@@ -1,6 +1,7 @@
 package io.hocket.cli;
 
 import io.hocket.mpi.Dialect;
+import io.hocket.mpi.JavaCommand;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -11,6 +12,21 @@ final class Mpjrun extends ForeignCommandLine {
     private static final Set<String> IGNORED_WITH_VALUE =
             Set.of("-dport", "-sport", "-mpjport", "-psl", "-mxboardnum", "-debug", "-deviceName");
     private static final Set<String> IGNORED_SWITCHES = Set.of("-src", "-profile", "-yarn", "-localloader");
+    private static final Set<String> RUN_OPTIONS_WITH_VALUE = Set.of(
+            "-n",
+            "-cp",
+            "-classpath",
+            "--class-path",
+            "--report",
+            "--api",
+            "--env",
+            "--wdir",
+            "--hosts",
+            "--hostfile",
+            "--map-by",
+            "--launch-agent",
+            "--bind-to",
+            "--mpi");
 
     private String device = "multicore";
     private @Nullable String machines;
@@ -46,20 +62,13 @@ final class Mpjrun extends ForeignCommandLine {
                 case "-dev" -> device = valueOf(option);
                 case "-machinesfile" -> machines = valueOf(option);
                 case "-wdir" -> run.addAll(List.of("--wdir", valueOf(option)));
-                case "-cp",
-                        "-classpath",
-                        "--launch-agent",
-                        "--bind-to",
-                        "--env",
-                        "--add-opens",
-                        "--add-exports",
-                        "--add-modules" -> run.addAll(List.of(option, valueOf(option)));
                 case "-h", "-help", "--help" -> {
                     return false;
                 }
                 default -> {
                     if (IGNORED_WITH_VALUE.contains(option)) ignore(option, 1);
                     else if (IGNORED_SWITCHES.contains(option)) ignore(option, 0);
+                    else if (takesValue(option)) run.addAll(List.of(option, valueOf(option)));
                     else run.add(option);
                 }
             }
@@ -75,5 +84,9 @@ final class Mpjrun extends ForeignCommandLine {
         run.add("--");
         run.addAll(words);
         return true;
+    }
+
+    private static boolean takesValue(String option) {
+        return RUN_OPTIONS_WITH_VALUE.contains(option) || JavaCommand.OPTIONS_WITH_VALUE.contains(option);
     }
 }

@@ -92,9 +92,20 @@ class DialectsTest {
     }
 
     @Test
+    void mpiexecFillsAHeterogeneousAllocation() {
+        int slots = Runtime.getRuntime().availableProcessors() + 1;
+        JobResult result = Jobs.hocket("mpiexec", "--launch-agent", "exec /bin/sh #", "echo", "here")
+                .env("SLURM_JOB_ID", "7")
+                .env("SLURM_JOB_NODELIST_HET_GROUP_0", "localhost")
+                .env("SLURM_TASKS_PER_NODE_HET_GROUP_0", Integer.toString(slots))
+                .run();
+        assertThat(result.assertSuccess().lines()).hasSize(slots);
+    }
+
+    @Test
     void mpjrunGivesMainItsLeadingArguments() throws IOException {
         Files.writeString(folder.resolve("machines"), "\uFEFFlocalhost\r\n\r\n");
-        JobResult result = hocket("mpjrun -np 2 -dev niodev -dport 1234 -cp MPJ " + MPJ_HELLO + " : x");
+        JobResult result = hocket("mpjrun -np 2 --api mpj -dev niodev -dport 1234 -cp MPJ " + MPJ_HELLO + " : x");
         assertThat(result.lines())
                 .containsExactlyInAnyOrder("0 [0, 2, smpdev, :, x] [:, x]", "1 [1, 2, smpdev, :, x] [:, x]");
         result.assertFailure(0, "-dport 1234");
