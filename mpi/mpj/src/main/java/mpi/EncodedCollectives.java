@@ -25,19 +25,32 @@ record EncodedCollectives(Endpoint endpoint) {
     }
 
     void gather(Data in, Data @Nullable [] out, int root) {
+        endpoint.agreeOn("gather of objects", root);
         exchange(to -> to == root ? in : null, from -> out == null ? null : out[from]);
     }
 
     void scatter(Data @Nullable [] in, Data out, int root) {
+        endpoint.agreeOn("scatter of objects", root);
         exchange(to -> in == null ? null : in[to], from -> from == root ? out : null);
     }
 
     void allToAll(Data[] in, Data[] out) {
+        endpoint.agreeOn("allGather or allToAll of objects");
         exchange(to -> in[to], from -> out[from]);
     }
 
+    void reduce(Data in, @Nullable Data out, int root, Datatype type, Op op) {
+        endpoint.agreeOn("reduce of objects", root);
+        fold(in, to -> to == root, out, endpoint.size(), type, op);
+    }
+
+    void scan(Data in, Data out, Datatype type, Op op) {
+        endpoint.agreeOn("scan of objects");
+        fold(in, to -> to >= endpoint.rank(), out, endpoint.rank() + 1, type, op);
+    }
+
     /// Combines the items of the first `contributors` ranks into `out`. This rank's go to the ranks that `need` them.
-    void fold(Data in, IntPredicate need, @Nullable Data out, int contributors, Datatype type, Op op) {
+    private void fold(Data in, IntPredicate need, @Nullable Data out, int contributors, Datatype type, Op op) {
         User_function function = op.function();
         Data[] terms = new Data[out == null ? 0 : contributors];
         Arrays.setAll(terms, _ -> roomLike(in));

@@ -276,8 +276,7 @@ public class Intracomm extends Comm {
         Data in = datatype.in(sendbuf, sendoffset, count);
         Data out = datatype.in(recvbuf, recvoffset, count);
         try {
-            if (Encoded.applies(in))
-                encoded().fold(in, to -> to == root, endpoint().isRoot(root) ? out : null, Size(), datatype, op);
+            if (Encoded.applies(in)) encoded().reduce(in, endpoint().isRoot(root) ? out : null, root, datatype, op);
             else endpoint().reductions().reduce(WAIT, in, out, op.on(datatype), root);
         } catch (HocketException e) {
             throw new MPIException(e);
@@ -326,10 +325,9 @@ public class Intracomm extends Comm {
             }
             int[] counts = Data.oneForEach(recvcounts, Size(), "counts");
             long first = 0;
-            for (int rank = 0; rank < Size(); first += counts[rank++]) {
-                int root = rank;
+            for (int root = 0; root < Size(); first += counts[root++]) {
                 Data own = root == Rank() ? out.block(0, counts[root]) : null;
-                encoded().fold(in.block(first, counts[root]), to -> to == root, own, Size(), datatype, op);
+                encoded().reduce(in.block(first, counts[root]), own, root, datatype, op);
             }
         } catch (HocketException e) {
             throw new MPIException(e);
@@ -349,7 +347,7 @@ public class Intracomm extends Comm {
         Data in = datatype.in(sendbuf, sendoffset, count);
         Data out = datatype.in(recvbuf, recvoffset, count);
         try {
-            if (Encoded.applies(in)) encoded().fold(in, to -> to >= Rank(), out, Rank() + 1, datatype, op);
+            if (Encoded.applies(in)) encoded().scan(in, out, datatype, op);
             else endpoint().reductions().scan(WAIT, in, out, op.on(datatype), true);
         } catch (HocketException e) {
             throw new MPIException(e);

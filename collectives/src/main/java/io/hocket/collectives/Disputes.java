@@ -137,7 +137,7 @@ final class Disputes {
     }
 
     static HocketException overCounts(String complaint) {
-        return new HocketException("the ranks disagree on a collective: " + complaint);
+        return new DisagreementException(complaint);
     }
 
     private static String statement(Board board, int member) {

@@ -82,8 +82,8 @@ public final class Extensions {
     }
 
     /// A barrier that fails unless every rank gives the same `purpose`.
-    public static void agreeOn(Comm comm, String purpose) {
-        whole(comm).agreeOn(purpose);
+    public static void agreeOn(Messages messages, String purpose) {
+        whole(messages).agreeOn(purpose);
     }
 
     /// Runs `task` at the root, and gives every rank its result or its failure.

@@ -191,6 +191,17 @@ public final class Endpoint {
         throw ErrorClass.ROOT.error("the root is %d, but the ranks are 0 to %d".formatted(root, peers - 1));
     }
 
+    /// Starts a blocking collective that is made of messages. It fails on every rank unless all are in the same `call`,
+    /// where the messages alone might hang, or be taken by a later call.
+    public void agreeOn(String call) {
+        Extensions.agreeOn(messages, intra != null ? call : call + " between groups");
+    }
+
+    /// The ranks of two groups name one root in different ways, so theirs are not compared.
+    public void agreeOn(String call, int root) {
+        agreeOn(intra != null ? call + ", root " + root : call);
+    }
+
     private MpiError noSuchRank(String role, int other) {
         return ErrorClass.RANK.error("the %s is %d, but the ranks are 0 to %d".formatted(role, other, peers - 1));
     }

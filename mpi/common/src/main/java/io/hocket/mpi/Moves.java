@@ -1,8 +1,8 @@
 package io.hocket.mpi;
 
 import io.hocket.Comm;
-import io.hocket.HocketException;
 import io.hocket.Request;
+import io.hocket.collectives.DisagreementException;
 import io.hocket.core.memory.Memory;
 import io.hocket.core.memory.Spans;
 import io.hocket.runtime.Extensions;
@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
 /// The collectives that only move data. Each returns a request, unless it is to `wait`.
 ///
 /// With equal counts they are the engine's, on bytes, because ranks may describe the same data with different types.
-/// The rest are an [Exchange]. Data that a rank has no use for is null, and so is the one block of a call in place.
+/// The rest are an [Exchange], on which the ranks first agree if it blocks and is not among neighbours.
+/// Data that a rank has no use for is null, and so is the one block of a call in place.
 public final class Moves {
     private final Endpoint endpoint;
     private final @Nullable Comm comm;
@@ -38,14 +39,17 @@ public final class Moves {
 
     public @Nullable Request broadcast(boolean wait, Data data, int root) {
         boolean atRoot = endpoint.isRoot(root);
-        if (comm == null) return scatter(wait, atRoot ? data.forAll(peers) : null, data, root);
+        if (comm == null) {
+            if (wait) endpoint.agreeOn("broadcast");
+            return scatterBlocks(wait, atRoot ? data.forAll(peers) : null, data, root);
+        }
         if (!wait) return comm.startBroadcast(data.bytes(), root);
         try {
             comm.broadcast(data.bytes(), root);
             return null;
-        } catch (HocketException e) {
-            agreeToRepeat(comm, e, "broadcast, root " + root);
-            return scatter(true, atRoot ? data.forAll(peers) : null, atRoot ? null : data, root);
+        } catch (DisagreementException e) {
+            agreeToRepeat(e, "broadcast", root);
+            return scatterBlocks(true, atRoot ? data.forAll(peers) : null, atRoot ? null : data, root);
         }
     }
 
@@ -58,9 +62,9 @@ public final class Moves {
         try {
             comm.gather(own, whole, root);
             return null;
-        } catch (HocketException e) {
-            agreeToRepeat(comm, e, "gather, root " + root);
-            return gather(true, in, out == null ? null : out.blocks(peers), root);
+        } catch (DisagreementException e) {
+            agreeToRepeat(e, "gather", root);
+            return gatherBlocks(true, in, out == null ? null : out.blocks(peers), root);
         }
     }
 
@@ -74,9 +78,9 @@ public final class Moves {
         try {
             comm.scatter(whole, own, root);
             return null;
-        } catch (HocketException e) {
-            agreeToRepeat(comm, e, "scatter, root " + root);
-            return scatter(true, in == null ? null : in.blocks(peers), out, root);
+        } catch (DisagreementException e) {
+            agreeToRepeat(e, "scatter", root);
+            return scatterBlocks(true, in == null ? null : in.blocks(peers), out, root);
         }
     }
 
@@ -99,11 +103,10 @@ public final class Moves {
 
     /// Programs often give a receive count that is too large, which MPI forbids and its implementations allow. The
     /// engine has then failed the call on every rank before any data moved, and they repeat it as an [Exchange].
-    private static void agreeToRepeat(Comm comm, HocketException failure, String call) {
-        if (!String.valueOf(failure.getMessage()).startsWith("the ranks disagree")) throw failure;
+    private void agreeToRepeat(DisagreementException failure, String call, int root) {
         try {
-            Extensions.agreeOn(comm, call + " with unequal counts");
-        } catch (HocketException inDifferentCalls) {
+            endpoint.agreeOn(call + " with unequal counts", root);
+        } catch (DisagreementException inDifferentCalls) {
             failure.addSuppressed(inDifferentCalls);
             throw failure;
         }
@@ -131,6 +134,11 @@ public final class Moves {
 
     /// Gathers into a block for each rank.
     public @Nullable Request gather(boolean wait, @Nullable Data in, Data @Nullable [] out, int root) {
+        if (wait) endpoint.agreeOn("gatherv", root);
+        return gatherBlocks(wait, in, out, root);
+    }
+
+    private @Nullable Request gatherBlocks(boolean wait, @Nullable Data in, Data @Nullable [] out, int root) {
         Exchange exchange = new Exchange(endpoint);
         if (out != null) receiveFromAll(exchange, out, in == null);
         if (in != null && root >= 0) exchange.send(outgoing(in, out), root, 0);
@@ -139,6 +147,11 @@ public final class Moves {
 
     /// Deals out a block for each rank.
     public @Nullable Request scatter(boolean wait, Data @Nullable [] in, @Nullable Data out, int root) {
+        if (wait) endpoint.agreeOn("scatterv", root);
+        return scatterBlocks(wait, in, out, root);
+    }
+
+    private @Nullable Request scatterBlocks(boolean wait, Data @Nullable [] in, @Nullable Data out, int root) {
         Exchange exchange = new Exchange(endpoint);
         if (out != null && root >= 0) exchange.receive(out.typed(), root, 0);
         Data[] written = out == null || root < 0 ? null : new Data[] {out};
@@ -150,6 +163,7 @@ public final class Moves {
 
     public @Nullable Request allGather(boolean wait, @Nullable Data in, Data[] out) {
         if (in == null) endpoint.comm();
+        if (wait) endpoint.agreeOn("allGatherv");
         Exchange exchange = new Exchange(endpoint);
         receiveFromAll(exchange, out, in == null);
         Memory own = in == null ? out[rank].typed() : outgoing(in, out);
@@ -158,6 +172,7 @@ public final class Moves {
     }
 
     public @Nullable Request allToAll(boolean wait, Data[] in, Data[] out) {
+        if (wait) endpoint.agreeOn("allToAllv");
         Exchange exchange = new Exchange(endpoint);
         receiveFromAll(exchange, out, false);
         for (int step = 0; step < peers; step++) {

@@ -33,6 +33,7 @@ public final class Reductions {
         Memory target = endpoint.isRoot(root) ? numbers(out) : null;
         if (comm == null || op == null) {
             Memory source = root < 0 ? null : numbers(in);
+            if (wait) endpoint.agreeOn("reduce", root);
             return fold(wait, reduction, in.map(), to -> to == root ? source : null, target, peers);
         }
         Memory source = target == null ? numbers(in) : Moves.apart(numbers(in), target, 0);
@@ -45,7 +46,10 @@ public final class Reductions {
         Operator op = reduction.operatorFor(in.map());
         Memory target = numbers(out);
         Memory source = Moves.apart(numbers(in), target, 0);
-        if (comm == null || op == null) return fold(wait, reduction, in.map(), _ -> source, target, peers);
+        if (comm == null || op == null) {
+            if (wait) endpoint.agreeOn("allReduce");
+            return fold(wait, reduction, in.map(), _ -> source, target, peers);
+        }
         if (!wait) return comm.startAllReduce(source, target, op);
         comm.allReduce(source, target, op);
         return null;
@@ -58,8 +62,10 @@ public final class Reductions {
         Memory target = !inclusive && rank == 0 && out.buffer() == null ? numbers(in) : numbers(out);
         Memory source = Moves.apart(numbers(in), target, 0);
         int own = inclusive ? 1 : 0;
-        if (op == null)
+        if (op == null) {
+            if (wait) endpoint.agreeOn(inclusive ? "scan" : "exclusiveScan");
             return fold(wait, reduction, in.map(), to -> to > rank - own ? source : null, target, rank + own);
+        }
         if (!wait)
             return inclusive ? ranks.startScan(source, target, op) : ranks.startExclusiveScan(source, target, op);
         if (inclusive) ranks.scan(source, target, op);
@@ -85,6 +91,7 @@ public final class Reductions {
         Memory whole = numbers(in.block(0, total));
         Memory source = whole.overlaps(target) ? Spans.copyOf(whole) : whole;
         Blocks blocks = Blocks.of(lengths);
+        if (wait && (comm == null || op == null)) endpoint.agreeOn("reduceScatter");
         if (comm == null) return reduceScatterAcross(wait, reduction, in.map(), source, target, blocks.offset(rank));
         if (op == null) {
             return fold(

@@ -108,6 +108,8 @@ public record Checks(Intracomm world, int rank, int next, int previous) {
         assertThat(digits).containsExactly(0, 123);
         String[] own = {"a" + rank, "b" + rank, "c" + rank};
         String[] words = new String[3];
+        assertThatThrownBy(() -> world.Gather(own, 0, 1, MPI.OBJECT, words, 0, 1, MPI.OBJECT, next))
+                .hasMessageContaining("the ranks disagree");
         world.Scan(own, 0, words, 0, 1, MPI.OBJECT, join);
         world.Allreduce(own, 1, words, 1, 1, MPI.OBJECT, join);
         world.Reduce_scatter(own, 0, words, 2, new int[] {1, 1, 1}, MPI.OBJECT, join);
