@@ -14,6 +14,7 @@ import org.openjdk.jmh.annotations.State;
             "--sun-misc-unsafe-memory-access=allow",
             "-Dchronicle.analytics.disable=true",
             "-XX:CompileCommand=quiet",
+            "-XX:CompileCommand=dontinline,io.hocket.core.engine.Messenger::send",
             "-XX:CompileCommand=dontinline,io.hocket.core.engine.Messenger::receiveExactly",
             "-XX:CompileCommand=inline,io.hocket.core.engine.Messenger::receive",
             "-XX:CompileCommand=inline,io.hocket.runtime.MessageCalls::receive",
