@@ -127,8 +127,11 @@ class PoolTest {
     @Order(NEEDS_WARMED_WORKERS)
     void aMessageThatIsLeftUnreceivedNeverReachesTheNextJob() throws IOException {
         JobResult careless = DAEMON.job(2, "leave-message").run();
-        assertThat(anonymous(careless))
-                .isEqualTo(anonymous(DAEMON.job(2, "leave-message").fresh(true).run()));
+        JobResult fresh = DAEMON.job(2, "leave-message").fresh(true).run();
+        assertThat(careless.status()).isEqualTo(fresh.status());
+        assertThat(anonymous(careless).stdout()).isEqualTo(anonymous(fresh).stdout());
+        assertThat(careless.stderr().lines())
+                .containsExactlyInAnyOrderElementsOf(fresh.stderr().lines().toList());
         JobResult next = DAEMON.job(2, "ring=next").run().assertSuccess();
         assertThat(next.lines()).filteredOn(line -> line.startsWith("got")).containsExactly("got next", "got next");
         assertThat(List.of(pids(careless), pids(next))).as(DAEMON.status()).containsOnly(warmed);

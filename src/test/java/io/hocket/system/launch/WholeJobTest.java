@@ -97,9 +97,10 @@ class WholeJobTest {
             ProcessHandle daemon = ranks.getFirst().parent().orElseThrow(); // Under --fresh, the launcher.
             List<ProcessHandle> all = new ArrayList<>(ranks);
             all.addAll(List.of(daemon, job.launcher()));
-            for (ProcessHandle process : all) {
-                assertThat(socketsOf(process)).isNotEmpty().noneMatch(networkSockets()::contains);
-            }
+            assertThat(socketsOf(daemon)).isNotEmpty();
+            for (ProcessHandle rank : ranks) assertThat(socketsOf(rank)).isNotEmpty();
+            // A warm launcher is a shell, which has no socket at all.
+            for (ProcessHandle process : all) assertThat(socketsOf(process)).noneMatch(networkSockets()::contains);
             switch (ending) {
                 case "success" -> job.endInput("");
                 case "kill a rank" -> all.getFirst().destroyForcibly();
