@@ -106,7 +106,7 @@ public final class Engine implements AutoCloseable {
             ProcessName other = new ProcessName(self.job(), rank);
             peers.add(new Peer(this, other, false, member.link(), member.budgetBytes() / worldSize, granted));
         }
-        spinning.setProcesses(peers.countLocal());
+        spinning.setProcesses(peers.countLocal(), peers.all().size());
         Lookout lookout = new Lookout(this, transport.statusPage(), peers.countLocal());
         this.progressThread = new ProgressThread(this, transport.doorbell(), lookout, peers.countLocal() > cores);
         worldPeers = List.copyOf(peers.all());
@@ -160,7 +160,7 @@ public final class Engine implements AutoCloseable {
             Link link = transport.connect(address, lane).orElseGet(DeadLink::new);
             Peer peer = new Peer(this, name, true, link, credit, granted);
             peers.add(peer);
-            spinning.setProcesses(peers.countLocal());
+            spinning.setProcesses(peers.countLocal(), peers.all().size());
             if (link.isClosed()) peers.noticeDepartures();
             return peer;
         } finally {
@@ -172,7 +172,7 @@ public final class Engine implements AutoCloseable {
         Recorder recording = recorder;
         if (recording != null) recording.writeSent(peer);
         peers.remove(peer);
-        spinning.setProcesses(peers.countLocal());
+        spinning.setProcesses(peers.countLocal(), peers.all().size());
     }
 
     /// Opens a context, which keeps any messages that come for it until it is bound.

@@ -20,6 +20,11 @@ final class Spinning {
     /// A peer on the same core gives it back within this time; other work would keep it for a whole slice.
     private static final long PEER_YIELD_NANOS = 200_000;
 
+    private static final int SPINS = 1024;
+
+    /// Polling the network is a system call, and a whole spin must stay well below [#PEER_YIELD_NANOS].
+    private static final int NETWORK_SPINS = 48;
+
     private static final int FIRST_PATIENCE = 3;
     private static final int MOST_PATIENCE = 4096;
 
@@ -31,6 +36,7 @@ final class Spinning {
 
     private boolean crowded;
     private int quickYields;
+    private int spins = SPINS;
 
     boolean worthwhile = true;
 
@@ -38,8 +44,14 @@ final class Spinning {
         this.cores = cores;
     }
 
-    void setProcesses(int processes) {
-        crowded = processes > cores;
+    /// Returns how many polls a waiter makes before it yields.
+    int spins() {
+        return worthwhile ? spins : 0;
+    }
+
+    void setProcesses(int local, int all) {
+        spins = local == all ? SPINS : NETWORK_SPINS;
+        crowded = local > cores;
         worthwhile = !crowded;
         quickYields = 0;
     }

@@ -11,7 +11,7 @@ import java.util.function.BiConsumer;
 /// How an application thread waits for an operation: it polls while spinning, then while yielding, and then parks
 /// and leaves the polling to the progress thread.
 public final class Waiting {
-    private static final int SPINS = 1024;
+
     private static final int VIRTUAL_SPINS = 32;
     private static final long YIELD_NANOS = 1_000_000;
     /// A waiter that polls only for its own operation leaves other messages in their rings, where a later receive
@@ -127,7 +127,7 @@ public final class Waiting {
     boolean awaitUnrecorded(Operation operation, boolean sweep) {
         boolean slept = false;
         int idle = 0;
-        int spins = spinning.worthwhile ? SPINS : 0;
+        int spins = spinning.spins();
         long yieldUntil = 0;
         while (true) {
             boolean moved = poll(operation, sweep || idle % IDLE_POLLS_PER_SWEEP == IDLE_POLLS_PER_SWEEP - 1);

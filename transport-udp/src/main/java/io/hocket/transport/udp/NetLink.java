@@ -13,8 +13,8 @@ final class NetLink implements Link {
     /// Frames that follow each other this closely, with no wait between, make a burst.
     private static final long BURST_GAP_NANOS = 20_000;
 
-    /// From this frame of a burst on, frames share packets.
-    private static final int FRAMES_SENT_AT_ONCE = 2;
+    /// After this many frames of a burst, frames share packets.
+    private static final int FRAMES_SENT_AT_ONCE = 1;
 
     private final UdpTransport transport;
     private final ReentrantLock lock;

@@ -35,7 +35,7 @@ import org.jspecify.annotations.Nullable;
 /// A process's endpoint on the network: one TCP port, one UDP port, and the links that use them.
 final class UdpTransport implements Transport {
     /// This often, a poll also looks at the TCP sockets and runs the driver.
-    private static final int RECEIVES_PER_ROUND = 8;
+    private static final int RECEIVES_PER_ROUND = 24;
 
     private static final long CLOSING_PAUSE_NANOS = 200_000;
 
@@ -66,6 +66,7 @@ final class UdpTransport implements Transport {
     private volatile @Nullable Throwable breakdown;
     private volatile boolean hasDeferred;
     private volatile long strays;
+    private long lastRound;
     private boolean leaving;
     private boolean closed;
 
@@ -225,8 +226,10 @@ final class UdpTransport implements Transport {
 
     /// Reads a packet, and now and then serves everything else.
     void pollSockets() {
-        if (aeron != null) datagrams.receive();
-        if (++receives % RECEIVES_PER_ROUND != 0 && aeron != null) return;
+        boolean arrived = aeron != null && datagrams.receive();
+        // A packet that has just come goes first, unless there is always one.
+        if (++receives - lastRound < (arrived ? 2 : 1) * RECEIVES_PER_ROUND && aeron != null) return;
+        lastRound = receives;
         thread.serveReady();
         if (aeron != null) aeron.runDriver();
     }
