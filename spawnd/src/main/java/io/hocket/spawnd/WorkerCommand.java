@@ -46,6 +46,7 @@ final class WorkerCommand {
         classPath.addAll(installation.classPath());
         List<String> command = new ArrayList<>(List.of(installation.java()));
         command.addAll(defaults);
+        if (kind.isReusable()) command.addAll(JvmFlags.forManyJobs());
         if (kind.suitsAotCache()) command.addAll(cache.jvmOptions());
         command.addAll(kind.options());
         command.addAll(List.of("-cp", String.join(File.pathSeparator, classPath), WorkerMain.class.getName()));

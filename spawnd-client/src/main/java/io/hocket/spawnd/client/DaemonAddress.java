@@ -103,6 +103,7 @@ public final class DaemonAddress {
         Files.deleteIfExists(socket);
         List<String> command = new ArrayList<>(List.of(installation.java()));
         command.addAll(JvmFlags.required());
+        command.addAll(JvmFlags.forManyJobs());
         command.addAll(cache.jvmOptions());
         command.addAll(List.of("-Xmx512m", "-Xms16m", JvmFlags.QUIET_WHEN_IDLE));
         command.addAll(jvmOptions);

@@ -37,6 +37,7 @@ public final class InheritedOptions {
         List<String> options =
                 new ArrayList<>(ManagementFactory.getRuntimeMXBean().getInputArguments());
         options.removeAll(JvmFlags.required());
+        options.removeAll(JvmFlags.forManyJobs());
         for (String variable : List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"))
             options.removeAll(List.of(System.getenv().getOrDefault(variable, "").split("\\s+", -1)));
         return options;
