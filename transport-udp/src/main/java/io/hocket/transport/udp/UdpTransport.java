@@ -35,7 +35,7 @@ import org.jspecify.annotations.Nullable;
 /// A process's endpoint on the network: one TCP port, one UDP port, and the links that use them.
 final class UdpTransport implements Transport {
     /// This often, a poll also looks at the TCP sockets and runs the driver.
-    private static final int RECEIVES_PER_ROUND = 24;
+    private static final long RECEIVES_PER_ROUND = 24;
 
     private static final long CLOSING_PAUSE_NANOS = 200_000;
 
