@@ -24,9 +24,22 @@ class StepLayoutTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"pmi2", "pmix", "cray_shasta"})
-    void heterogeneousJob(String plugin) {
+    void heterogeneousJob(String plugin, @TempDir Path folder) {
         if (plugin.equals("pmix")) Steps.assumePmix();
-        assertLines("srun -Q --mpi=" + plugin + TWO_COMPONENTS, THEIR_LAYOUT);
+        assertLines(untilTasksEnd("srun -Q --mpi=" + plugin + TWO_COMPONENTS, folder), THEIR_LAYOUT);
+    }
+
+    /// Slurm 22.05's `srun` now and then hangs after the last task of a heterogeneous job has ended, even if the tasks
+    /// only sleep. So this waits for the steps instead. A task that fails adds a line of `srun`'s to the output.
+    private static String untilTasksEnd(String srun, Path folder) {
+        return """
+out=%s/output; : >$out
+%s >>$out 2>&1 &
+until (($(wc -l <$out) >= 3)) || ! kill -0 $! 2>/dev/null; do sleep 0.1; done
+while [[ $(squeue -hs) ]]; do sleep 0.1; done
+timeout 2 tail -s 0.05 --pid=$! -f /dev/null || { kill -KILL $!; scancel --me; }
+cat $out
+""".formatted(folder, srun);
     }
 
     @Test
