@@ -209,6 +209,10 @@
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.4</version>
+          <configuration>
+            <!-- The default follows the file system, so a failure that depends on order would not repeat elsewhere. -->
+            <runOrder>alphabetical</runOrder>
+          </configuration>
         </plugin>
       </plugins>
     </pluginManagement>

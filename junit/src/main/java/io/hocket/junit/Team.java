@@ -198,9 +198,13 @@ final class Team {
 
     /// Returns whether all ranks can run another test, as far as the news that has come tells.
     boolean isWhole() {
+        return isRunning() && ranks.stream().noneMatch(RemoteRank::isExcused);
+    }
+
+    private boolean isRunning() {
         // Not until there is no more: a thread that a test has left may print faster than this takes it in.
         for (int left = closed ? 0 : job.news.size(); left > 0; left--) take(job.news.remove());
-        return !closed && !hasCrashed() && ranks.stream().noneMatch(RemoteRank::isExcused);
+        return !closed && !hasCrashed();
     }
 
     /// Returns whether the ranks can still agree on the control plane.
@@ -228,7 +232,7 @@ final class Team {
     /// what their `@AfterAll` methods threw.
     Optional<Throwable> end() {
         Optional<Throwable> failure = Optional.empty();
-        if (!closed && !hasCrashed()) {
+        if (isRunning()) {
             failure = carryOut(new Message(Message.Kind.END));
             takeNewsFirmlyUntil(() -> ended, TIME_TO_END);
         }

@@ -42,9 +42,15 @@ cat $out
 """.formatted(folder, srun);
     }
 
+    /// The step is real, but its PMI variables are set here and lead nowhere. In such a step Slurm 22.05 sets its PMI
+    /// plugin up from two threads at once, which now and then fails before any task starts.
     @Test
-    void heterogeneousStepWhosePmiFenceWouldHang() {
-        assertLines("salloc -Q -N3 -n24 srun --mpi=pmi2" + TWO_COMPONENTS, THEIR_LAYOUT);
+    void heterogeneousStepKeepsOffPmi(@TempDir Path folder) throws IOException {
+        Path withPmi = Files.writeString(folder.resolve("with-pmi"), """
+                PMI_FD=0 PMI_JOBID=$SLURM_JOB_ID.$SLURM_STEP_ID PMI_RANK=$SLURM_PROCID PMI_SIZE=3 exec "$@" </dev/null
+                """);
+        String srun = "salloc -Q -N3 -n24 srun --mpi=none" + TWO_COMPONENTS.replace("$rank", "sh " + withPmi + " $rank");
+        assertLines(untilTasksEnd(srun, folder), THEIR_LAYOUT);
     }
 
     @Test

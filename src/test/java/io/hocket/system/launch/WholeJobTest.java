@@ -92,7 +92,11 @@ class WholeJobTest {
     })
     void noPortIsBoundAndNoSharedMemoryIsLeft(String ending, boolean fresh) throws IOException {
         List<String> before = sharedMemoryFiles();
-        try (RunningJob job = Jobs.of(3, WaitsForInput.class).fresh(fresh).start()) {
+        Jobs command = Jobs.of(3, WaitsForInput.class).fresh(fresh);
+        if (ending.equals("kill everything")) { // Other tests keep ranks on the shared daemon.
+            command.env("HOCKET_TMP", Files.createTempDirectory(Jobs.TMP, "").toString());
+        }
+        try (RunningJob job = command.start()) {
             List<ProcessHandle> ranks = job.awaitProcesses("ready", 3);
             ProcessHandle daemon = ranks.getFirst().parent().orElseThrow(); // Under --fresh, the launcher.
             List<ProcessHandle> all = new ArrayList<>(ranks);
