@@ -4,6 +4,7 @@ import io.hocket.Comm;
 import io.hocket.Hocket;
 import io.hocket.HocketException;
 import io.hocket.Intercomm;
+import io.hocket.Span;
 import java.lang.invoke.MethodHandle;
 import java.lang.reflect.Method;
 import java.nio.file.Path;
@@ -57,6 +58,7 @@ final class PeerMain {
         } catch (HocketException e) {
             if (!awaitStop(harness)) throw e;
         }
+        harness.receive(Span.of(new byte[0]), 0, Ranks.STOP); // Or leaving would report it as never received.
         states.tearDown();
     }
 
