@@ -25,6 +25,13 @@
       <artifactId>hocket-junit</artifactId>
     </dependency>
     <dependency>
+      <!-- SamplesTest compiles the manual's benchmark. -->
+      <groupId>org.openjdk.jmh</groupId>
+      <artifactId>jmh-generator-annprocess</artifactId>
+      <version>${jmh.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
       <scope>test</scope>
