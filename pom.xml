@@ -2,20 +2,19 @@
 <project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
          xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
   <modelVersion>4.0.0</modelVersion>
-  <groupId>io.hocket</groupId>
+  <parent>
+    <groupId>io.hocket</groupId>
+    <artifactId>hocket-bom</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+    <relativePath>bom</relativePath>
+  </parent>
   <artifactId>hocket-parent</artifactId>
-  <version>0.1.0-SNAPSHOT</version>
   <packaging>pom</packaging>
   <description>MPI-style message passing for the JVM</description>
 
-  <licenses>
-    <license>
-      <name>Apache-2.0</name>
-      <url>https://www.apache.org/licenses/LICENSE-2.0.txt</url>
-    </license>
-  </licenses>
-
   <modules>
+    <module>bom</module>
+    <module>shaded</module>
     <module>core</module>
     <module>control</module>
     <module>transport-shm</module>
@@ -51,71 +50,6 @@
     <dependencies>
       <dependency>
         <groupId>io.hocket</groupId>
-        <artifactId>hocket-core</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>io.hocket</groupId>
-        <artifactId>hocket-control</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>io.hocket</groupId>
-        <artifactId>hocket-transport-shm</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>io.hocket</groupId>
-        <artifactId>hocket-transport-udp</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>io.hocket</groupId>
-        <artifactId>hocket-collectives</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>io.hocket</groupId>
-        <artifactId>hocket-spawnd-client</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>io.hocket</groupId>
-        <artifactId>hocket-runtime</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>io.hocket</groupId>
-        <artifactId>hocket</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>io.hocket</groupId>
-        <artifactId>hocket-mpi-common</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>io.hocket</groupId>
-        <artifactId>hocket-mpi-openmpi</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>io.hocket</groupId>
-        <artifactId>hocket-mpi-mpj</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>io.hocket</groupId>
-        <artifactId>hocket-junit</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>io.hocket</groupId>
-        <artifactId>hocket-jmh</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>io.hocket</groupId>
         <artifactId>hocket-examples</artifactId>
         <version>${project.version}</version>
       </dependency>
@@ -130,14 +64,9 @@
         <version>${project.version}</version>
       </dependency>
       <dependency>
-        <groupId>io.aeron</groupId>
-        <artifactId>aeron-driver</artifactId>
-        <version>1.49.3</version>
-      </dependency>
-      <dependency>
-        <groupId>net.openhft</groupId>
-        <artifactId>chronicle-bytes</artifactId>
-        <version>2026.4</version>
+        <groupId>org.agrona</groupId>
+        <artifactId>agrona</artifactId>
+        <version>2.3.2</version>
       </dependency>
       <dependency>
         <groupId>info.picocli</groupId>
@@ -201,6 +130,13 @@
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>
           <version>3.4.2</version>
+          <configuration>
+            <archive>
+              <manifestEntries>
+                <Automatic-Module-Name>${module.name}</Automatic-Module-Name>
+              </manifestEntries>
+            </archive>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-dependency-plugin</artifactId>
@@ -232,7 +168,6 @@
           <plugin>
             <groupId>com.diffplug.spotless</groupId>
             <artifactId>spotless-maven-plugin</artifactId>
-            <version>3.11.0</version>
             <configuration>
               <java>
                 <palantirJavaFormat>

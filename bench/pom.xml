@@ -10,6 +10,10 @@
   <artifactId>hocket-bench</artifactId>
   <description>Benchmarks</description>
 
+  <properties>
+    <module.name>io.hocket.bench</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.hocket</groupId>

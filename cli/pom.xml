@@ -10,6 +10,10 @@
   <artifactId>hocket-cli</artifactId>
   <description>The hocket command</description>
 
+  <properties>
+    <module.name>io.hocket.cli</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.hocket</groupId>
@@ -23,7 +27,7 @@
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>
-    <!-- The command hands these two to ranks, and loads neither. -->
+    <!-- The command hands these three to ranks, and loads none. -->
     <dependency>
       <groupId>io.hocket</groupId>
       <artifactId>hocket-mpi-openmpi</artifactId>
@@ -32,6 +36,11 @@
     <dependency>
       <groupId>io.hocket</groupId>
       <artifactId>hocket-mpi-mpj</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.agrona</groupId>
+      <artifactId>agrona</artifactId>
       <scope>runtime</scope>
     </dependency>
   </dependencies>

@@ -11,6 +11,7 @@
   <description>Collective algorithms, and the choice among them</description>
 
   <properties>
+    <module.name>io.hocket.collectives</module.name>
     <!-- The hot paths compare threads, links and spans by identity on purpose. -->
     <errorprone.module>-Xep:ReferenceEquality:OFF</errorprone.module>
   </properties>

@@ -10,14 +10,18 @@
   <artifactId>hocket-control</artifactId>
   <description>The control plane on Aeron</description>
 
+  <properties>
+    <module.name>io.hocket.control</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.hocket</groupId>
       <artifactId>hocket-core</artifactId>
     </dependency>
     <dependency>
-      <groupId>io.aeron</groupId>
-      <artifactId>aeron-driver</artifactId>
+      <groupId>io.hocket</groupId>
+      <artifactId>hocket-shaded</artifactId>
     </dependency>
   </dependencies>
 </project>

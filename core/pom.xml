@@ -11,6 +11,7 @@
   <description>The public API, the transport contract, matching, progress and Linux calls</description>
 
   <properties>
+    <module.name>io.hocket.core</module.name>
     <!-- The hot paths compare threads, links and spans by identity, and waiting yields, on purpose. -->
     <errorprone.module>-Xep:ReferenceEquality:OFF -Xep:ThreadPriorityCheck:OFF</errorprone.module>
   </properties>

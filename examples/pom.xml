@@ -10,6 +10,10 @@
   <artifactId>hocket-examples</artifactId>
   <description>Programs to learn from</description>
 
+  <properties>
+    <module.name>io.hocket.examples</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.hocket</groupId>

@@ -10,6 +10,10 @@
   <artifactId>hocket-jmh</artifactId>
   <description>Gives JMH benchmarks peer ranks</description>
 
+  <properties>
+    <module.name>io.hocket.jmh</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.hocket</groupId>

@@ -10,6 +10,10 @@
   <artifactId>hocket-junit</artifactId>
   <description>Runs JUnit 5 tests on several processes</description>
 
+  <properties>
+    <module.name>io.hocket.junit</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.hocket</groupId>

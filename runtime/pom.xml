@@ -8,7 +8,11 @@
     <version>0.1.0-SNAPSHOT</version>
   </parent>
   <artifactId>hocket-runtime</artifactId>
-  <description>Implements the API: the one artifact that programs depend on</description>
+  <description>Implements the API</description>
+
+  <properties>
+    <module.name>io.hocket.runtime</module.name>
+  </properties>
 
   <dependencies>
     <dependency>
@@ -36,48 +40,14 @@
       <artifactId>hocket-spawnd-client</artifactId>
     </dependency>
     <dependency>
-      <groupId>net.openhft</groupId>
-      <artifactId>chronicle-bytes</artifactId>
-      <exclusions>
-        <!-- It reports to an outside host. -->
-        <exclusion>
-          <groupId>net.openhft</groupId>
-          <artifactId>chronicle-analytics</artifactId>
-        </exclusion>
-        <!-- It brings JNA and JNR, which bytes on the heap do not need. -->
-        <exclusion>
-          <groupId>net.openhft</groupId>
-          <artifactId>posix</artifactId>
-        </exclusion>
-      </exclusions>
+      <groupId>io.hocket</groupId>
+      <artifactId>hocket-shaded</artifactId>
+    </dependency>
+    <!-- AgronaSpans takes the program's own Agrona. -->
+    <dependency>
+      <groupId>org.agrona</groupId>
+      <artifactId>agrona</artifactId>
+      <optional>true</optional>
     </dependency>
   </dependencies>
-
-  <build>
-    <plugins>
-      <plugin>
-        <artifactId>maven-enforcer-plugin</artifactId>
-        <version>3.5.0</version>
-        <executions>
-          <execution>
-            <id>ban-analytics-and-native-code</id>
-            <goals>
-              <goal>enforce</goal>
-            </goals>
-            <configuration>
-              <rules>
-                <bannedDependencies>
-                  <excludes>
-                    <exclude>net.openhft:chronicle-analytics</exclude>
-                    <exclude>net.java.dev.jna</exclude>
-                    <exclude>com.github.jnr</exclude>
-                  </excludes>
-                </bannedDependencies>
-              </rules>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
-    </plugins>
-  </build>
 </project>

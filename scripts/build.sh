@@ -43,7 +43,7 @@ build() {
     require_maven
     [[ ! -t 2 ]] || echo "hocket: building (the log is $log)" >&2
     touch "$started"
-    if ! (cd "$hocket_root" && JAVA_HOME=$jdk exec mvn -B -q -Dquick -DskipTests -pl cli -am package) \
+    if ! (cd "$hocket_root" && JAVA_HOME=$jdk exec mvn -B -q -T2 -Dquick -DskipTests -pl cli -am package) \
         </dev/null >"$log" 2>&1 9>&-; then
         cat "$log" >&2
         rm -f "$COMMAND_CLASS_PATH_FILE"

@@ -9,4 +9,8 @@
   </parent>
   <artifactId>hocket-spawnd-client</artifactId>
   <description>Describes and submits a job, using the JDK alone</description>
+
+  <properties>
+    <module.name>io.hocket.spawnd.client</module.name>
+  </properties>
 </project>

@@ -8,7 +8,11 @@
     <version>0.1.0-SNAPSHOT</version>
   </parent>
   <artifactId>hocket</artifactId>
-  <description>Starts and supervises the ranks of a job</description>
+  <description>The one artifact that programs depend on. It holds the daemon, which starts and supervises ranks</description>
+
+  <properties>
+    <module.name>io.hocket</module.name>
+  </properties>
 
   <dependencies>
     <dependency>
@@ -18,6 +22,13 @@
     <dependency>
       <groupId>io.hocket</groupId>
       <artifactId>hocket-mpi-common</artifactId>
+    </dependency>
+    <!-- For AgronaSpans in a program that the hocket command runs, unless that brings its own. -->
+    <dependency>
+      <groupId>org.agrona</groupId>
+      <artifactId>agrona</artifactId>
+      <scope>runtime</scope>
+      <optional>true</optional>
     </dependency>
   </dependencies>
 

@@ -11,6 +11,7 @@
   <description>Bytes between two ranks on one host</description>
 
   <properties>
+    <module.name>io.hocket.transport.shm</module.name>
     <!-- The hot paths compare threads, links and spans by identity on purpose. -->
     <errorprone.module>-Xep:ReferenceEquality:OFF</errorprone.module>
   </properties>

@@ -10,10 +10,18 @@
   <artifactId>hocket-transport-udp</artifactId>
   <description>Frames between hosts, on Aeron UDP with a TCP lane for large ones</description>
 
+  <properties>
+    <module.name>io.hocket.transport.udp</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.hocket</groupId>
       <artifactId>hocket-control</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.hocket</groupId>
+      <artifactId>hocket-shaded</artifactId>
     </dependency>
   </dependencies>
 </project>

@@ -11,10 +11,18 @@
   <artifactId>hocket-mpi-common</artifactId>
   <description>What the two dialects of package mpi share</description>
 
+  <properties>
+    <module.name>io.hocket.mpi</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.hocket</groupId>
       <artifactId>hocket-runtime</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.hocket</groupId>
+      <artifactId>hocket-shaded</artifactId>
     </dependency>
   </dependencies>
 </project>

@@ -11,6 +11,10 @@
   <artifactId>hocket-mpi-mpj</artifactId>
   <description>Package mpi with MPJ Express's interface</description>
 
+  <properties>
+    <module.name>io.hocket.mpj</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.hocket</groupId>

@@ -11,6 +11,10 @@
   <artifactId>hocket-mpi-openmpi</artifactId>
   <description>Package mpi with Open MPI's interface</description>
 
+  <properties>
+    <module.name>io.hocket.openmpi</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.hocket</groupId>

@@ -45,7 +45,7 @@ class ModulesTest {
                 .matcher(Files.readString(Jobs.ROOT.resolve("pom.xml")))
                 .results()
                 .map(match -> match.group(1))
-                .filter(module -> !module.equals("src/test"))
+                .filter(module -> !Set.of("bom", "shaded", "src/test").contains(module))
                 .toList();
         assertThat(LAYERS_FROM_THE_BOTTOM.stream().flatMap(Set::stream)).containsExactlyInAnyOrderElementsOf(built);
     }
@@ -103,7 +103,7 @@ class ModulesTest {
                 .resideInAPackage("io.hocket")
                 .should()
                 .onlyDependOnClassesThat()
-                .resideInAnyPackage("java..", "org.jspecify..", "io.hocket..")
+                .resideInAnyPackage("java..", "org.jspecify..", "io.hocket", "io.hocket.core..")
                 .check(classesOf("core"));
     }
 }

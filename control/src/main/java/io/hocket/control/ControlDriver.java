@@ -1,10 +1,14 @@
 package io.hocket.control;
 
-import io.aeron.CncFileDescriptor;
-import io.aeron.DriverProxy;
-import io.aeron.driver.MediaDriver;
-import io.aeron.driver.ThreadingMode;
 import io.hocket.HocketException;
+import io.hocket.shaded.aeron.CncFileDescriptor;
+import io.hocket.shaded.aeron.DriverProxy;
+import io.hocket.shaded.aeron.driver.MediaDriver;
+import io.hocket.shaded.aeron.driver.ThreadingMode;
+import io.hocket.shaded.agrona.IoUtil;
+import io.hocket.shaded.agrona.concurrent.IdleStrategy;
+import io.hocket.shaded.agrona.concurrent.broadcast.BroadcastBufferDescriptor;
+import io.hocket.shaded.agrona.concurrent.ringbuffer.ManyToOneRingBuffer;
 import java.io.File;
 import java.io.IOException;
 import java.nio.MappedByteBuffer;
@@ -13,10 +17,6 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
-import org.agrona.IoUtil;
-import org.agrona.concurrent.IdleStrategy;
-import org.agrona.concurrent.broadcast.BroadcastBufferDescriptor;
-import org.agrona.concurrent.ringbuffer.ManyToOneRingBuffer;
 import org.jspecify.annotations.Nullable;
 
 /// The embedded Aeron media driver that serves the [ControlPlane]s on one host. It binds no network port.

@@ -1,12 +1,12 @@
 package io.hocket.control;
 
-import io.aeron.Aeron;
-import io.aeron.driver.MediaDriver;
+import io.hocket.shaded.aeron.Aeron;
+import io.hocket.shaded.aeron.driver.MediaDriver;
+import io.hocket.shaded.agrona.ErrorHandler;
+import io.hocket.shaded.agrona.concurrent.AgentInvoker;
+import io.hocket.shaded.agrona.concurrent.NoOpLock;
 import java.nio.file.Path;
 import java.time.Duration;
-import org.agrona.ErrorHandler;
-import org.agrona.concurrent.AgentInvoker;
-import org.agrona.concurrent.NoOpLock;
 
 /// What all of Hocket's media drivers and their clients have in common.
 public final class Drivers {

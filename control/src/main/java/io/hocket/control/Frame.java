@@ -2,8 +2,8 @@ package io.hocket.control;
 
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
-import org.agrona.DirectBuffer;
-import org.agrona.MutableDirectBuffer;
+import io.hocket.shaded.agrona.DirectBuffer;
+import io.hocket.shaded.agrona.MutableDirectBuffer;
 
 /// The header of one piece of a message. The sender writes all of it, and Aeron publishes it with the piece.
 ///

@@ -2,9 +2,9 @@ package io.hocket.control;
 
 import io.hocket.HocketException;
 import io.hocket.ProcessName;
+import io.hocket.shaded.agrona.DirectBuffer;
 import java.util.HashMap;
 import java.util.Map;
-import org.agrona.DirectBuffer;
 import org.jspecify.annotations.Nullable;
 
 /// Puts frames together into messages, and keeps each until it is taken. A route holds one message at most, because

@@ -1,15 +1,15 @@
 package io.hocket.control;
 
-import io.aeron.Aeron;
-import io.aeron.CommonContext;
-import io.aeron.Publication;
-import io.aeron.Subscription;
 import io.hocket.HocketException;
+import io.hocket.shaded.aeron.Aeron;
+import io.hocket.shaded.aeron.CommonContext;
+import io.hocket.shaded.aeron.Publication;
+import io.hocket.shaded.aeron.Subscription;
+import io.hocket.shaded.agrona.ErrorHandler;
+import io.hocket.shaded.agrona.concurrent.UnsafeBuffer;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.LongConsumer;
-import org.agrona.ErrorHandler;
-import org.agrona.concurrent.UnsafeBuffer;
 import org.jspecify.annotations.Nullable;
 
 /// A process's Aeron client and its streams. No call blocks, and nothing moves except in [#poll]. Not thread-safe.

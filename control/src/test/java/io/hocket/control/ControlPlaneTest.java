@@ -170,7 +170,7 @@ class ControlPlaneTest {
     void aLoneRankNeedsNoFlagAndLoadsNothingOfAeron() throws Exception {
         assertThat(runJvm("-verbose:class", "1"))
                 .contains("ranks: 1", "io.hocket.control.WorldModex")
-                .doesNotContain("io.aeron", "org.agrona");
+                .doesNotContain("io.hocket.shaded.");
     }
 
     @Test

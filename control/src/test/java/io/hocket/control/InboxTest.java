@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.hocket.HocketException;
 import io.hocket.ProcessName;
+import io.hocket.shaded.agrona.concurrent.UnsafeBuffer;
 import java.util.HexFormat;
 import java.util.Random;
-import org.agrona.concurrent.UnsafeBuffer;
 import org.junit.jupiter.api.Test;
 
 class InboxTest {

@@ -22,6 +22,7 @@ final class Launches {
         List<String> classPath = new ArrayList<>();
         for (Path entry : launch.classPath())
             classPath.add(entry.toAbsolutePath().toString());
+        classPath.addAll(Installation.currentModules());
         for (String entry : Installation.currentClassPath()) {
             classPath.add(launch.folder().isPresent() ? new File(entry).getAbsolutePath() : entry);
         }

@@ -30,10 +30,13 @@ final class Transports implements Transport {
 
     Transports(int ranks) {
         this.ranks = ranks;
+        List<TransportProvider> installed = Component.installed(TransportProvider.class);
+        if (provider(installed, false).isEmpty() || provider(installed, true).isEmpty()) {
+            throw new HocketException("one of Hocket's transports is missing. A jar that holds Hocket must merge the"
+                    + " files in META-INF/services, as the Shade plugin's ServicesResourceTransformer does");
+        }
         // Even a rank that may use only the network has its bell and its shared spans here.
-        this.local = provider(Component.installed(TransportProvider.class), false)
-                .orElseThrow()
-                .open(wishes(Optional.empty()));
+        this.local = provider(installed, false).orElseThrow().open(wishes(Optional.empty()));
         if (provider(allowed, false).isEmpty()) standApart();
     }
 

@@ -49,7 +49,8 @@ cat $out
         Path withPmi = Files.writeString(folder.resolve("with-pmi"), """
                 PMI_FD=0 PMI_JOBID=$SLURM_JOB_ID.$SLURM_STEP_ID PMI_RANK=$SLURM_PROCID PMI_SIZE=3 exec "$@" </dev/null
                 """);
-        String srun = "salloc -Q -N3 -n24 srun --mpi=none" + TWO_COMPONENTS.replace("$rank", "sh " + withPmi + " $rank");
+        String srun =
+                "salloc -Q -N3 -n24 srun --mpi=none" + TWO_COMPONENTS.replace("$rank", "sh " + withPmi + " $rank");
         assertLines(untilTasksEnd(srun, folder), THEIR_LAYOUT);
     }
 

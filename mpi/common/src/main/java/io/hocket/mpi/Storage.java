@@ -3,6 +3,7 @@ package io.hocket.mpi;
 import io.hocket.Type;
 import io.hocket.core.memory.Memory;
 import io.hocket.core.memory.Spans;
+import io.hocket.shaded.agrona.UnsafeApi;
 import java.lang.foreign.MemorySegment;
 import java.lang.reflect.Array;
 import java.nio.Buffer;
@@ -14,7 +15,6 @@ import java.nio.FloatBuffer;
 import java.nio.IntBuffer;
 import java.nio.LongBuffer;
 import java.nio.ShortBuffer;
-import org.agrona.UnsafeApi;
 import org.jspecify.annotations.Nullable;
 
 /// The bytes of a program's array or NIO buffer. A buffer's position and limit are ignored, as Open MPI ignores them.

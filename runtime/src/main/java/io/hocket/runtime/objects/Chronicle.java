@@ -1,10 +1,10 @@
 package io.hocket.runtime.objects;
 
 import io.hocket.control.JvmFlags;
+import io.hocket.shaded.chronicle.bytes.Bytes;
+import io.hocket.shaded.chronicle.core.shutdown.PriorityHook;
 import java.util.List;
 import java.util.Map;
-import net.openhft.chronicle.bytes.Bytes;
-import net.openhft.chronicle.core.shutdown.PriorityHook;
 
 /// Initialises Chronicle Bytes, once for the process, so that it prints nothing, starts no thread and reads no file.
 final class Chronicle {
@@ -14,7 +14,7 @@ final class Chronicle {
             "system.properties", "/dev/null",
             "background.releaser", "false",
             "disable.perf.info", "true",
-            // Stops the warning that there is no logger. A binding of Hocket's would compete with the user's own.
+            // Stops the warning that there is no logger.
             "slf4j.internal.verbosity", "ERROR");
 
     private static volatile boolean started;

@@ -1,14 +1,14 @@
 package io.hocket.runtime.objects;
 
 import io.hocket.HocketException;
+import io.hocket.shaded.chronicle.bytes.Bytes;
+import io.hocket.shaded.chronicle.core.io.IORuntimeException;
 import java.io.ByteArrayInputStream;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.lang.reflect.Array;
 import java.nio.BufferUnderflowException;
 import java.nio.charset.StandardCharsets;
-import net.openhft.chronicle.bytes.Bytes;
-import net.openhft.chronicle.core.io.IORuntimeException;
 
 /// Reads what an [Output] wrote. Every length is checked against the bytes that remain before anything is allocated.
 final class Input implements AutoCloseable {

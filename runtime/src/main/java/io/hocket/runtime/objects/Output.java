@@ -1,6 +1,8 @@
 package io.hocket.runtime.objects;
 
 import io.hocket.HocketException;
+import io.hocket.shaded.chronicle.bytes.Bytes;
+import io.hocket.shaded.chronicle.bytes.BytesUtil;
 import java.io.OutputStream;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
@@ -8,8 +10,6 @@ import java.lang.reflect.Array;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.Objects;
-import net.openhft.chronicle.bytes.Bytes;
-import net.openhft.chronicle.bytes.BytesUtil;
 
 /// A growing buffer that refuses to pass [ObjectCodec#MAX_BYTES]. [Input] reads what it wrote.
 final class Output implements AutoCloseable {

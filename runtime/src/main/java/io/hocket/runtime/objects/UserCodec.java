@@ -2,11 +2,11 @@ package io.hocket.runtime.objects;
 
 import io.hocket.Codec;
 import io.hocket.HocketException;
+import io.hocket.shaded.chronicle.bytes.Bytes;
 import java.io.ByteArrayInputStream;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
-import net.openhft.chronicle.bytes.Bytes;
 
 /// A user's codec, fenced in by a length so that a mistake in it cannot touch the values around its own.
 record UserCodec<T>(Class<T> type, Codec<T> codec) {

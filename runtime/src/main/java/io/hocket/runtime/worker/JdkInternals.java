@@ -1,9 +1,9 @@
 package io.hocket.runtime.worker;
 
+import io.hocket.shaded.agrona.UnsafeApi;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
-import org.agrona.UnsafeApi;
 import org.jspecify.annotations.Nullable;
 
 /// The private fields of the JDK that a worker has to read or write. Each method throws `InternalError` or

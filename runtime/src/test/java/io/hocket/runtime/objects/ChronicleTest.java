@@ -58,7 +58,7 @@ class ChronicleTest {
 
     @Test
     void registeringLoadsNothingOfIt() throws Exception {
-        assertThat(run("-verbose:class")).contains("objects.UserCodec").doesNotContain("net.openhft", "slf4j");
+        assertThat(run("-verbose:class")).contains("objects.UserCodec").doesNotContain("io.hocket.shaded.");
     }
 
     static final class Main implements Codec<BigInteger> {

@@ -27,12 +27,7 @@ public record Installation(Path javaHome, List<String> classPath) {
             "io.hocket.runtime.RuntimeProvider",
             "io.hocket.mpi.Session",
             DaemonAddress.MAIN_CLASS,
-            "io.aeron.Aeron",
-            "io.aeron.driver.MediaDriver",
-            "org.agrona.DirectBuffer",
-            "net.openhft.chronicle.bytes.Bytes",
-            "net.openhft.chronicle.core.Jvm",
-            "org.slf4j.Logger");
+            "io.hocket.shaded.aeron.Aeron");
 
     public static Installation of(List<String> classPath) {
         return new Installation(Path.of(System.getProperty("java.home")), List.copyOf(classPath));
@@ -41,6 +36,17 @@ public record Installation(Path javaHome, List<String> classPath) {
     /// Returns the entries of `java.class.path`, which in a worker are those of the running job.
     public static List<String> currentClassPath() {
         return List.of(System.getProperty("java.class.path", "").split(File.pathSeparator, -1));
+    }
+
+    /// Returns the jars and folders of this JVM's own modules, which ranks get on their class path.
+    public static List<String> currentModules() {
+        if (System.getProperty("jdk.module.path") == null) return List.of();
+        return ModuleLayer.boot().configuration().modules().stream()
+                .flatMap(module -> module.reference().location().stream())
+                .filter(location -> "file".equals(location.getScheme()))
+                .map(location -> Path.of(location).toString())
+                .sorted()
+                .toList();
     }
 
     /// Finds Hocket among the classes of this JVM, unless the property `hocket.classpath` names a build.

@@ -1,14 +1,14 @@
 package io.hocket.transport.udp;
 
-import io.aeron.protocol.HeaderFlyweight;
 import io.hocket.HocketException;
+import io.hocket.shaded.aeron.protocol.HeaderFlyweight;
+import io.hocket.shaded.agrona.collections.Long2ObjectHashMap;
+import io.hocket.shaded.agrona.concurrent.UnsafeBuffer;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.StandardSocketOptions;
 import java.nio.ByteBuffer;
 import java.nio.channels.DatagramChannel;
-import org.agrona.collections.Long2ObjectHashMap;
-import org.agrona.concurrent.UnsafeBuffer;
 
 /// The endpoint's one UDP socket. Each packet starts with the key of its connection, and goes on as Aeron wrote it.
 final class Datagrams implements Watched {

@@ -2,12 +2,12 @@ package io.hocket.transport.udp;
 
 import io.hocket.core.memory.Native;
 import io.hocket.core.os.Linux;
+import io.hocket.shaded.agrona.DirectBuffer;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.net.ProtocolException;
 import java.nio.ByteBuffer;
 import java.nio.channels.SocketChannel;
-import org.agrona.DirectBuffer;
 
 /// Frames in a row, in native memory that grows as needed, and in the form in which they cross the network.
 ///

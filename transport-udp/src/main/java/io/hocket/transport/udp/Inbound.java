@@ -1,6 +1,7 @@
 package io.hocket.transport.udp;
 
-import io.aeron.logbuffer.FragmentHandler;
+import io.hocket.shaded.aeron.logbuffer.FragmentHandler;
+import io.hocket.shaded.agrona.concurrent.UnsafeBuffer;
 import java.io.EOFException;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -10,7 +11,6 @@ import java.nio.ByteBuffer;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.SocketChannel;
 import java.util.Objects;
-import org.agrona.concurrent.UnsafeBuffer;
 import org.jspecify.annotations.Nullable;
 
 /// The receiving half of a link: a connection that has greeted this endpoint, and its packets. It puts the frames of

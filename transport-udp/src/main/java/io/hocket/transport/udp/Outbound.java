@@ -3,6 +3,7 @@ package io.hocket.transport.udp;
 import io.hocket.HocketException;
 import io.hocket.core.net.Network;
 import io.hocket.core.transport.Link;
+import io.hocket.shaded.agrona.concurrent.UnsafeBuffer;
 import java.io.EOFException;
 import java.io.IOException;
 import java.net.ConnectException;
@@ -12,7 +13,6 @@ import java.net.SocketTimeoutException;
 import java.nio.ByteBuffer;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.SocketChannel;
-import org.agrona.concurrent.UnsafeBuffer;
 import org.jspecify.annotations.Nullable;
 
 /// The sending half of a link: a connection that this endpoint makes, and an Aeron publication once it is busy.

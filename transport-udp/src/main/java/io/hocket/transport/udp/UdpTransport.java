@@ -9,6 +9,7 @@ import io.hocket.core.transport.Doorbell;
 import io.hocket.core.transport.Link;
 import io.hocket.core.transport.Transport;
 import io.hocket.core.transport.TransportProvider.Wishes;
+import io.hocket.shaded.agrona.CloseHelper;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.channels.Channel;
@@ -29,7 +30,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
-import org.agrona.CloseHelper;
 import org.jspecify.annotations.Nullable;
 
 /// A process's endpoint on the network: one TCP port, one UDP port, and the links that use them.
