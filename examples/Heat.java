@@ -10,7 +10,7 @@ import org.jspecify.annotations.NullMarked;
 /// Lets heat spread through a square plate, whose top edge is held at 100 degrees and whose other edges at 0, until
 /// it has settled. Shows a grid of ranks, a halo exchange with strided views, and an allreduce.
 ///
-///     hocket run -n 4 examples/Heat.java [CELLS_PER_SIDE]
+///     hocket run -n 4 examples/Heat.java [CELLS_PER_SIDE [TIMED_RUNS]]
 ///
 /// Each rank has a tile of the plate inside a border one cell wide, the halo, which mirrors its neighbours' edges.
 @NullMarked
@@ -27,6 +27,7 @@ public class Heat {
     private final int width;
     private double[] cells;
     private double[] next;
+    private long communicatingNanos;
 
     Heat(Grid grid, int size) {
         int[] tiles = grid.dimensions();
@@ -47,22 +48,24 @@ public class Heat {
 
     public static void main(String[] args) {
         int size = args.length > 0 ? Integer.parseInt(args[0]) : 96;
+        int timedRuns = args.length > 1 ? Integer.parseInt(args[1]) : 0;
         Hocket.run(world -> {
             try (Grid grid = world.grid(new int[] {0, 0}, new boolean[] {false, false})) {
-                Heat tile = new Heat(grid, size);
-                int steps = tile.settle();
-                double mean = world.allReduce(tile.totalMicrodegrees(), Op.SUM) / 1e6 / size / size;
-                if (world.rank() == 0) {
-                    System.out.printf(
-                            Locale.ROOT,
-                            "%d x %d plate settled in %d steps at a mean of %.6f degrees%n",
-                            size,
-                            size,
-                            steps,
-                            mean);
-                }
+                for (int run = 0; run < Math.max(1, timedRuns); run++) new Heat(grid, size).solve(size, timedRuns > 0);
             }
         });
+    }
+
+    private void solve(int size, boolean timed) {
+        comm.barrier();
+        long start = System.nanoTime();
+        int steps = settle();
+        long nanos = System.nanoTime() - start;
+        double mean = comm.allReduce(totalMicrodegrees(), Op.SUM) / 1e6 / size / size;
+        if (comm.rank() != 0) return;
+        System.out.printf(
+                Locale.ROOT, "%d x %d plate settled in %d steps at a mean of %.6f degrees%n", size, size, steps, mean);
+        if (timed) System.out.println("took " + nanos + " ns, " + communicatingNanos + " ns of them communicating");
     }
 
     private static int share(int size, int parts, int part) {
@@ -71,9 +74,14 @@ public class Heat {
 
     /// Steps until no cell of the whole plate changes by more than the tolerance, and returns the number of steps.
     private int settle() {
+        exchangeHalo();
         for (int steps = 1; ; steps++) {
+            double change = step();
+            long start = System.nanoTime();
             exchangeHalo();
-            if (comm.allReduce(step(), Op.MAX) <= TOLERANCE) return steps;
+            change = comm.allReduce(change, Op.MAX);
+            communicatingNanos += System.nanoTime() - start;
+            if (change <= TOLERANCE) return steps;
         }
     }
 

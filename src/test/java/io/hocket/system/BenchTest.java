@@ -9,9 +9,12 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
+import javax.xml.parsers.DocumentBuilderFactory;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.w3c.dom.Document;
 
 /// The shape of what `hocket bench` prints. No test looks at how long anything took.
 @Overlaps
@@ -32,7 +35,7 @@ class BenchTest {
     }
 
     @Test
-    void everyCaseRunsWithoutAPeer() {
+    void touchingCasesRunWithoutAPeer() {
         List<String> trials = List.of(
                 "pingpong:13",
                 "stream:8",
@@ -50,24 +53,56 @@ class BenchTest {
     }
 
     @Test
-    void everyCaseOfMessagesRunsInBothDialects() {
-        String trials = " pingpong:13 stream:8 barrier:0 bcast:9 allreduce:8 allgather:9 alltoall:9";
-        assertThat(table("--brief --fresh --no-peer --api openmpi --memory native" + trials))
-                .hasSize(8);
-        assertThat(table("--brief --fresh --no-peer --api mpj" + trials)).hasSize(8);
+    void everyCaseRunsThroughEachInterfaceThatHasIt() {
+        String messages = " pingpong:13 stream:8 sendrecv:9 barrier:0 bcast:9 reduce:16 allreduce:8 reducescatter:16"
+                + " scan:16 gather:9 scatter:9 allgather:9 alltoall:9";
+        List<String> table = table("--brief --fresh --no-peer --api hocket,openmpi,mpj object:9 get:9" + messages);
+        assertThat(table).startsWith("case bytes ranks through hocket ns");
+        Map.of("hocket", 15, "openmpi", 13, "mpj", 13)
+                .forEach((api, rows) -> assertThat(table)
+                        .filteredOn(row -> row.matches("\\w+ \\d+ 2 " + api + "/heap " + TIME))
+                        .hasSize(rows));
+    }
+
+    @Test
+    void sweepIsSummedUpAndDrawn(@TempDir Path folder) throws Exception {
+        Path peer = peerThatSays(
+                "for trial in \"$@\"; do printf '%s\\t2\\t123456\\tmock-mpi\\n' \"$trial\"; done | tr : '\\t'", folder);
+        Path chart = folder.resolve("chart.svg");
+        String options = "bench --brief --fresh --sweep 2 --seed 4 --memory strided --mixed --threads 2 gather --peer ";
+        JobResult result =
+                Jobs.hocket((options + peer + " --chart " + chart).split(" ")).run();
+        assertThat(result.status()).as("the status of %s", result).isZero();
+        assertThat(folder.resolve("peer.arguments")).content().matches("--strided --threads=2 2( gather:\\d+){2}\n");
+        assertThat(result.stderr()).contains("done (1 of 2)", "--seed 4");
+        assertThat(result.lines().getLast()).matches("hocket/strided, 2 ranks +2 +\\d( +[\\d.]+x){2} +gather:\\d+");
+        Document picture =
+                DocumentBuilderFactory.newInstance().newDocumentBuilder().parse(chart.toFile());
+        assertThat(picture.getElementsByTagName("circle").getLength())
+                .as("a key, and two points")
+                .isEqualTo(3);
+    }
+
+    @Test
+    void programsStandBesideThePeers(@TempDir Path folder) throws IOException {
+        Path peer = peerThatSays("printf 'heatcomm\\t20\\t2\\t123456\\tmock-mpi\\n'", folder);
+        List<String> table = table("--brief --programs --peer", peer.toString());
+        assertThat(folder.resolve("peer.arguments")).hasContent("--programs 2 heat:20 cg:20");
+        assertThat(table).hasSize(9).filteredOn(row -> row.contains("mock-mpi")).hasSize(2);
+    }
+
+    private static Path peerThatSays(String command, Path folder) throws IOException {
+        Path peer = Files.writeString(folder.resolve("peer"), "#!/bin/sh\necho \"$@\" >\"$0.arguments\"\n" + command);
+        return Files.setPosixFilePermissions(peer, PosixFilePermissions.fromString("rwx------"));
     }
 
     /// This one is not brief, so it checks the data that fully compiled code has moved.
     @Test
     void peerGetsTheCasesAndStandsBesideHocket(@TempDir Path folder) throws IOException {
-        Path peer = Files.writeString(folder.resolve("a peer"), """
-                #!/bin/sh
-                echo "$@" >"$0.arguments"
-                printf 'pingpong\\t8\\t2\\t123456\\tmock-mpi\\n'
-                """);
-        Files.setPosixFilePermissions(peer, PosixFilePermissions.fromString("rwx------"));
+        Path spaced = Files.createDirectory(folder.resolve("a b"));
+        Path peer = peerThatSays("printf 'pingpong\\t8\\t2\\t123456\\tmock-mpi\\n'", spaced);
         List<String> table = table("--fresh --memory shared pingpong:8 barrier --peer", peer.toString());
-        assertThat(folder.resolve("a peer.arguments")).hasContent("2 pingpong:8 barrier:0");
+        assertThat(spaced.resolve("peer.arguments")).hasContent("2 pingpong:8 barrier:0");
         assertThat(table).hasSize(3).startsWith("case bytes ranks hocket ns peer ns peer peer/hocket");
         assertThat(table.get(1)).matches("pingpong 8 2 " + TIME + " 123456 mock-mpi \\d+\\.\\d\\dx");
         assertThat(table.get(2)).matches("barrier 0 2 " + TIME + " - - -");
@@ -92,11 +127,7 @@ class BenchTest {
 
     @Test
     void startUpCasesStandBesideThePeersSpawnAndHello(@TempDir Path folder) throws IOException {
-        Path peer = Files.writeString(folder.resolve("peer"), """
-                #!/bin/sh
-                printf '%s\\t0\\t%s\\t123456\\tmock-mpi\\n' "$2" "$1"
-                """);
-        Files.setPosixFilePermissions(peer, PosixFilePermissions.fromString("rwx------"));
+        Path peer = peerThatSays("printf '%s\\t0\\t%s\\t123456\\tmock-mpi\\n' \"$2\" \"$1\"", folder);
 
         List<String> table = table("--brief --start 1 --peer", peer.toString());
 
@@ -110,15 +141,11 @@ class BenchTest {
 
     @Test
     void percentilesRise() {
-        List<String> table = table("--brief --fresh --percentiles --memory native");
-        assertThat(table).hasSize(3).startsWith("pingpong ns bytes samples p50 p90 p99 p99.9 p99.99 max");
-        assertThat(table.get(1)).matches("one-way 8 \\d+( " + TIME + "){6}");
-        assertThat(table.get(2)).matches("round-trip 8 \\d+( " + TIME + "){6}");
-        assertThat(Stream.of(table.get(2).split(" "))
-                        .skip(3)
-                        .map(Double::valueOf)
-                        .toList())
-                .isSorted();
+        List<String> table = table("--brief --fresh --no-peer --percentiles --api openmpi --memory native");
+        List<String[]> rows =
+                table.stream().skip(1).map(row -> row.split(" ", -1)).toList();
+        assertThat(rows).extracting(row -> row[0]).containsExactly("p50", "p90", "p99", "p99.9", "p99.99");
+        assertThat(rows.stream().map(row -> Double.valueOf(row[3])).toList()).isSorted();
     }
 
     @Test
@@ -142,6 +169,7 @@ class BenchTest {
         assertRefused("--memory disk", "'disk'");
         assertRefused("--percentiles bcast", "not bcast");
         assertRefused("--peer no-such-script", "no-such-script is not an executable file");
+        assertRefused("gather", "needs a size");
         assertRefused("--start --touch", "no case or option");
         assertRefused("--touch --jmh", "only JMH's own");
     }

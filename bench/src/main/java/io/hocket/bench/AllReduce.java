@@ -1,15 +1,9 @@
 package io.hocket.bench;
 
-import static java.lang.Double.doubleToRawLongBits;
-import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
-
 import io.hocket.Op;
-import io.hocket.Span;
 
-/// A sum of doubles. The checked ones are whole numbers, whose sum is exact in any order.
-final class AllReduce extends Workload {
-    private final Span sums = in.span(0, bytes);
-    private final Span terms = out.span(0, bytes);
+/// Every rank gets the sums.
+final class AllReduce extends SumWorkload {
     private final double sumOfRanks = ranks * (ranks - 1.0) / 2;
 
     AllReduce(Fixture fixture) {
@@ -25,18 +19,16 @@ final class AllReduce extends Workload {
     void runTouching(long steps) {
         for (long i = 0; i < steps; i++) {
             double base = turn++ & 0xff;
-            out.fill(0, bytes, doubleToRawLongBits(base + rank));
+            out.fill(0, bytes, Double.doubleToRawLongBits(base + rank));
             world.allReduce(terms, sums, Op.SUM);
-            require(in.holds(0, bytes, doubleToRawLongBits(base * ranks + sumOfRanks)));
+            require(in.holds(0, bytes, Double.doubleToRawLongBits(base * ranks + sumOfRanks)));
         }
     }
 
     @Override
     void check() {
-        for (int i = 0; i < terms.count(); i++) out.memory.setAtIndex(JAVA_DOUBLE, i, -1.0 - i - rank);
+        writeTerms();
         runOnce();
-        for (int i = 0; i < sums.count(); i++) {
-            require(in.memory.getAtIndex(JAVA_DOUBLE, i) == (-1.0 - i) * ranks - sumOfRanks);
-        }
+        requireSums(0, ranks);
     }
 }

@@ -6,11 +6,14 @@ import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Stack;
 import java.util.concurrent.Callable;
-import java.util.function.Consumer;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.IParameterConsumer;
@@ -21,29 +24,55 @@ import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
-/// Runs Hocket's ranks and then the C peers, never both at once, and prints their times side by side.
+/// Checks the options of `hocket bench`, has a [Comparison] made, and prints it.
 @Command(name = "bench", description = "Time Hocket, beside a C MPI if one is installed.", sortOptions = false)
 public final class BenchCommand implements Callable<Integer> {
     @Parameters(
             paramLabel = "CASE[:BYTES]",
-            description = "pingpong, stream, barrier, bcast, allreduce, allgather, alltoall, put or fetchadd."
-                    + " Default: every case at its usual sizes.")
+            description =
+                    "pingpong, stream, sendrecv, object, barrier, bcast, reduce, allreduce, reducescatter, scan,"
+                            + " gather, scatter, allgather, alltoall, put, get or fetchadd. Default: the usual cases and sizes.")
     private List<String> cases = new ArrayList<>();
 
-    @Option(names = "-n", paramLabel = "RANKS", description = "The number of ranks. Default: 2.")
-    private int ranks = 2;
+    @Option(names = "-n", split = ",", paramLabel = "RANKS", description = "The numbers of ranks. Default: 2.")
+    private @Nullable List<Integer> ranks;
 
     @Option(
             names = "--memory",
-            paramLabel = "heap|native|shared",
-            description = "Where Hocket's buffers lie: arrays, an arena or shared spans. Default: heap.")
-    private String memory = "heap";
+            split = ",",
+            defaultValue = "heap",
+            paramLabel = "KIND",
+            description = "Where Hocket's buffers lie: heap, native or shared; or else strided. Default: heap.")
+    private List<String> memories = new ArrayList<>();
 
     @Option(
             names = "--api",
-            paramLabel = "openmpi|mpj",
-            description = "Make the calls through this dialect of package mpi. Native memory is then direct buffers.")
-    private @Nullable String api;
+            split = ",",
+            defaultValue = Series.OWN_API,
+            paramLabel = "API",
+            description = "hocket, or a dialect of package mpi: openmpi or mpj. Native memory is then direct buffers.")
+    private List<String> apis = new ArrayList<>();
+
+    @Option(
+            names = "--sweep",
+            paramLabel = "SIZES",
+            description = "Time every case, or those named, at this many random sizes from 1 B to 256 MiB.")
+    private @Nullable Integer sizesToSweep;
+
+    @Option(names = "--seed", paramLabel = "SEED", description = "Repeat a sweep's sizes. Default: a new seed.")
+    private long seed = ThreadLocalRandom.current().nextInt(1_000_000);
+
+    @Option(names = "--threads", paramLabel = "N", description = "Run each case on N threads of each rank at once.")
+    private int threads = 1;
+
+    @Option(names = "--mixed", description = "First use Hocket with many types, kinds of memory and calls.")
+    private boolean mixed;
+
+    @Option(names = "--passes", paramLabel = "N", description = "Go through the cases N times, and keep the best.")
+    private int passes = 1;
+
+    @Option(names = "--chart", paramLabel = "FILE.svg", description = "Draw the ratios against the sizes.")
+    private @Nullable Path chart;
 
     @Option(names = "--touch", description = "In each operation the sender writes and the receiver reads every byte.")
     private boolean touch;
@@ -60,7 +89,7 @@ public final class BenchCommand implements Callable<Integer> {
     @Option(names = "--no-peer", description = "Time Hocket alone.")
     private boolean noPeer;
 
-    @Option(names = "--percentiles", description = "Print Hocket's pingpong latency percentiles, up to 99.99.")
+    @Option(names = "--percentiles", description = "Time single pingpongs, and print percentiles up to 99.99.")
     private boolean percentiles;
 
     @Option(names = "--fresh", description = "Use new JVMs, instead of waiting for warm workers.")
@@ -70,6 +99,9 @@ public final class BenchCommand implements Callable<Integer> {
             names = "--brief",
             description = "Only see that the cases work, with hardly any warm-up. Hocket's times then mean nothing.")
     private boolean brief;
+
+    @Option(names = "--programs", description = "Time the heat and conjugate-gradient examples.")
+    private boolean programs;
 
     @Option(
             names = "--start",
@@ -103,123 +135,121 @@ public final class BenchCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException, InterruptedException {
         if (jmhArguments != null) return runJmh(jmhArguments);
-        if (spawns != null) return timeStartUp(spawns);
-        List<Trial> trials;
+        Comparison comparison;
         try {
-            trials = checkedTrials();
+            comparison = new Comparison(hocket(), checkedPeerScript(), !fresh && !tcp && !brief, this::report);
+            if (spawns != null) timeStartUp(comparison, spawns);
+            else if (programs) timePrograms(comparison);
+            else timeCases(comparison);
         } catch (IllegalArgumentException e) {
             throw new ParameterException(spec.commandLine(), e.getMessage(), e);
         }
-        List<String> rows = new ArrayList<>();
-        int status = runRanks(trials, line -> {
-            if (line.indexOf('\t') < 0) { // Not a row: a JVM logs to standard output.
-                report(line);
-                return;
-            }
-            rows.add(line);
-            report("hocket: %s done (%d of %d)".formatted(trials.get(rows.size() - 1), rows.size(), trials.size()));
-        });
-        if (status != 0) return status;
-        if (!percentiles) return compare(trials, rows);
-        print(Latencies.table(rows));
-        return 0;
+        Results results = comparison.results;
+        print(results.table());
+        if (sizesToSweep != null && !results.pairs().isEmpty()) print("\n" + results.summary());
+        if (chart != null) Files.writeString(chart, Chart.of(results.pairs()));
+        return comparison.peerStatus();
     }
 
-    private List<Trial> checkedTrials() {
-        if (ranks < 1) throw new IllegalArgumentException("-n is " + ranks + ", but a job needs at least 1 rank");
-        Memory.named(memory);
-        if (peerScript != null) {
-            if (noPeer || percentiles) {
-                throw new IllegalArgumentException("--peer does not go with --no-peer or --percentiles");
-            }
-            if (!Files.isRegularFile(peerScript) || !Files.isExecutable(peerScript)) {
-                throw new IllegalArgumentException("--peer " + peerScript + " is not an executable file");
-            }
-        }
-        List<Trial> trials = Trial.parse(percentiles && cases.isEmpty() ? List.of("pingpong:8") : cases, ranks);
-        for (Trial trial : trials) {
-            if (percentiles && trial.kind() != Case.PINGPONG) {
-                throw new IllegalArgumentException("--percentiles times pingpong only, not " + trial.kind());
-            }
-        }
-        if (api == null) return trials;
-        boolean namesWindowCase = !cases.isEmpty()
-                && trials.stream().anyMatch(trial -> trial.kind().usesWindow());
-        if (touch || percentiles || namesWindowCase || Memory.named(memory) == Memory.SHARED) {
-            throw new IllegalArgumentException(
-                    "--api does not go with --touch, --percentiles, --memory shared, put or fetchadd");
-        }
-        return trials.stream().filter(trial -> !trial.kind().usesWindow()).toList();
+    private @Nullable Path checkedPeerScript() throws IOException {
+        require(!noPeer || (peerScript == null && chart == null), "--no-peer does not go with --peer or --chart");
+        if (peerScript == null) return noPeer ? null : home().resolve("bench/peers/fastest-peer");
+        require(
+                Files.isRegularFile(peerScript) && Files.isExecutable(peerScript),
+                "--peer " + peerScript + " is not an executable file");
+        return peerScript;
     }
 
-    private int runRanks(List<Trial> trials, Consumer<String> reader) throws IOException, InterruptedException {
-        List<String> command = new ArrayList<>(List.of("run", "-n", Integer.toString(ranks)));
-        if (fresh || tcp) command.add("--fresh");
-        if (tcp) command.addAll(List.of("-Dhocket.transport=udp", "-Dhocket.net.interface=lo"));
-        if (api != null) command.addAll(List.of("--api", api, "-D" + BenchRank.IN_MPI_PROPERTY + "=true"));
-        command.addAll(List.of("-cp", classPath(), BenchRank.class.getName()));
-        command.addAll(BenchRank.arguments(memory, touch, percentiles, brief, trials));
-        try (PrivateDaemon daemon = new PrivateDaemon(hocket())) {
-            if (!fresh && !tcp && !brief) {
-                report("hocket: warming workers");
-                daemon.warm(ranks);
-            }
-            return daemon.call(command, reader);
+    private void timeStartUp(Comparison comparison, int count) throws IOException, InterruptedException {
+        require(
+                count > 0 && hasOnly("--start", "--brief", "--peer", "--no-peer"),
+                "--start takes a number of spawns from 1, and no case or option but --brief, --peer or --no-peer");
+        comparison.timeStartUp(count);
+    }
+
+    private void timePrograms(Comparison comparison) throws IOException, InterruptedException {
+        require(
+                hasOnly("--programs", "-n", "--brief", "--peer", "--no-peer"),
+                "--programs takes no case or option but -n, --brief, --peer or --no-peer");
+        for (int size : checkedRanks()) comparison.timePrograms(new Programs(brief), home().resolve("examples"), size);
+    }
+
+    private void timeCases(Comparison comparison) throws IOException, InterruptedException {
+        List<Series> series = checkedSeries();
+        Map<Integer, List<Trial>> trials = new LinkedHashMap<>();
+        for (int size : checkedRanks()) trials.put(size, checkedTrials(size, series));
+        require(
+                chart == null || Files.isWritable(chart.toAbsolutePath().resolveSibling("")),
+                "--chart " + chart + " is not in a folder that can be written");
+        if (sizesToSweep != null) report("hocket: --seed " + seed + " repeats these sizes");
+        List<String> launch = new ArrayList<>();
+        if (fresh || tcp) launch.add("--fresh");
+        if (tcp) launch.addAll(List.of("-Dhocket.transport=udp", "-Dhocket.net.interface=lo"));
+        for (var job : trials.entrySet()) {
+            comparison.compare(series, job.getKey(), job.getValue(), launch, tcp ? List.of("--tcp") : List.of());
         }
     }
 
-    private int timeStartUp(int count) throws IOException, InterruptedException {
-        if (count < 1 || !cases.isEmpty() || hasOptionOtherThan("--start", "--brief", "--peer", "--no-peer")) {
-            throw new ParameterException(
-                    spec.commandLine(),
-                    "--start takes a number of spawns from 1, and no case or option but --brief, --peer or --no-peer");
-        }
-        List<Timing> own;
-        try (PrivateDaemon daemon = new PrivateDaemon(hocket())) {
-            if (!brief) {
-                report("hocket: warming workers");
-                daemon.warm(StartUp.HELLO_RANKS);
+    private List<Integer> checkedRanks() {
+        if (ranks == null) return List.of(2);
+        for (int size : ranks) require(size > 0, "-n is " + size + ", but a job needs at least 1 rank");
+        return ranks;
+    }
+
+    private List<Series> checkedSeries() {
+        require(threads > 0 && passes > 0, "--threads and --passes count from 1");
+        List<Series> series = new ArrayList<>();
+        for (String api : apis) {
+            for (String name : memories) {
+                Memory memory = Memory.named(name);
+                require(memory != Memory.STRIDED || memories.size() == 1, "strided goes with no other --memory");
+                series.add(new Series(api, new Mode(memory, touch, percentiles, brief, mixed, threads, passes)));
             }
-            own = new StartUp(daemon, count, this::report).measure();
         }
-        List<Timing> peers = new ArrayList<>();
-        int status = runPeers(List.of("1", "spawn"), peers);
-        if (status == 0) status = runPeers(List.of(Integer.toString(StartUp.HELLO_RANKS), "hello"), peers);
-        print(Timing.table(own, peers));
-        return status;
+        return series;
     }
 
-    private boolean hasOptionOtherThan(String... allowed) {
-        return spec.commandLine().getParseResult().matchedOptions().stream()
-                .anyMatch(option -> !List.of(allowed).contains(option.longestName()));
+    /// Leaves out what no series can time, unless it was asked for by name.
+    private List<Trial> checkedTrials(int size, List<Series> series) {
+        List<Trial> trials = sizesToSweep != null
+                ? sweep(size, sizesToSweep, series.getFirst().mode().memory() == Memory.STRIDED)
+                : Trial.parse(percentiles && cases.isEmpty() ? List.of("pingpong:8") : cases, size);
+        Map<Boolean, List<Trial>> possible = trials.stream()
+                .collect(Collectors.partitioningBy(trial ->
+                        series.stream().anyMatch(each -> each.objectionTo(trial).isEmpty())));
+        List<Trial> kept = possible.getOrDefault(true, List.of());
+        for (Trial refused : possible.getOrDefault(false, List.of())) {
+            require(
+                    cases.isEmpty() && !kept.isEmpty(),
+                    series.getFirst().objectionTo(refused).orElseThrow());
+        }
+        return kept;
     }
 
-    private int compare(List<Trial> trials, List<String> rows) throws IOException, InterruptedException {
-        List<Timing> peers = new ArrayList<>();
-        List<String> arguments = new ArrayList<>(touch ? List.of("--touch") : List.of());
-        if (tcp) arguments.add("--tcp");
-        arguments.add(Integer.toString(ranks));
-        trials.forEach(trial -> arguments.add(trial.toString()));
-        int status = runPeers(arguments, peers);
-        print(Timing.table(
-                rows.stream().flatMap(row -> Timing.parse(row).stream()).toList(), peers));
-        return status;
+    /// More ranks would only watch the cases for a pair.
+    private List<Trial> sweep(int size, int count, boolean ofDoubles) {
+        require(count > 0 && count <= 1000, "--sweep takes 1 to 1000 sizes, not " + count);
+        List<Case> kinds = cases.isEmpty()
+                ? Stream.of(Case.values())
+                        .filter(kind -> size == 2 || !kind.isForPair())
+                        .toList()
+                : cases.stream().map(Case::named).toList();
+        List<Trial> trials = Sweep.of(kinds, count, size, ofDoubles, seed);
+        return Trial.parse(trials.stream().map(Trial::toString).toList(), size);
     }
 
-    private int runPeers(List<String> arguments, List<Timing> results) throws IOException, InterruptedException {
-        if (noPeer) return 0;
-        Path script =
-                peerScript != null ? peerScript : hocket().toRealPath().resolveSibling("bench/peers/fastest-peer");
-        List<String> command = new ArrayList<>(List.of(script.toAbsolutePath().toString()));
-        command.addAll(arguments);
-        int status = Subprocess.readLines(
-                command, Map.of(), line -> Timing.parse(line).ifPresentOrElse(results::add, () -> report(line)));
-        if (status != 0) report("%s failed with status %d; --no-peer times Hocket alone".formatted(script, status));
-        return status;
+    private static void require(boolean right, String otherwise) {
+        if (!right) throw new IllegalArgumentException(otherwise);
+    }
+
+    private boolean hasOnly(String... options) {
+        return cases.isEmpty()
+                && spec.commandLine().getParseResult().matchedOptions().stream()
+                        .allMatch(option -> List.of(options).contains(option.longestName()));
     }
 
     private int runJmh(List<String> arguments) throws IOException, InterruptedException {
-        if (!cases.isEmpty() || hasOptionOtherThan("--jmh")) {
+        if (!hasOnly("--jmh")) {
             throw new ParameterException(spec.commandLine(), "--jmh takes no case or other option, only JMH's own");
         }
         List<String> command = new ArrayList<>(List.of(hocket().toString(), "java", "-cp", classPath()));
@@ -234,6 +264,10 @@ public final class BenchCommand implements Callable<Integer> {
             throw new HocketException("the system property hocket.command is not set. Run this as `hocket bench`.");
         }
         return Path.of(command);
+    }
+
+    private static Path home() throws IOException {
+        return hocket().toRealPath().resolveSibling("");
     }
 
     private static String classPath() {

@@ -5,9 +5,10 @@ import io.hocket.Hocket;
 import io.hocket.Type;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.LongConsumer;
 
-/// The program that `hocket bench` runs on each rank. Rank 0 prints one tab-separated row for each trial.
+/// The program that `hocket bench` runs on each rank. Rank 0 prints one line of [Timing]s for each trial.
 public final class BenchRank {
     /// The system property that has the ranks call package `mpi`.
     static final String IN_MPI_PROPERTY = "bench.mpi";
@@ -15,40 +16,41 @@ public final class BenchRank {
     private static final boolean IN_MPI = Boolean.getBoolean(IN_MPI_PROPERTY);
     private static final int TRAINING_BYTES = 65536;
 
-    private BenchRank() {}
+    private final Comm world;
+    private final Mode mode;
+    private final Rounds rounds;
 
-    static List<String> arguments(
-            String memory, boolean touch, boolean percentiles, boolean brief, List<Trial> trials) {
-        List<String> arguments = new ArrayList<>(
-                List.of(memory, String.valueOf(touch), String.valueOf(percentiles), String.valueOf(brief)));
-        trials.forEach(trial -> arguments.add(trial.toString()));
-        return arguments;
+    private BenchRank(Comm world, Mode mode) {
+        this.world = world;
+        this.mode = mode;
+        this.rounds = new Rounds(world, mode.brief());
     }
 
-    /// Takes the kind of memory, whether to touch the data, whether to take percentiles, whether to be brief,
-    /// and then the trials.
+    /// Takes a [Mode], and then the trials.
     public static void main(String[] args) throws Throwable {
         // MPJ Express's dialect puts three arguments in front.
         List<String> own = List.of(args).subList(IN_MPI && MpiCalls.HAS_OFFSETS ? 3 : 0, args.length);
-        Memory memory = Memory.named(own.get(0));
-        boolean touch = Boolean.parseBoolean(own.get(1));
-        boolean percentiles = Boolean.parseBoolean(own.get(2));
-        Hocket.Body body = world -> {
-            Rounds rounds = new Rounds(world, Boolean.parseBoolean(own.get(3)));
-            if (touch) compileTouchLoops(world, rounds, memory);
-            for (Trial trial : Trial.parse(own.subList(4, own.size()), world.size())) {
-                String row = measure(world, rounds, trial, memory, touch, percentiles);
-                if (world.rank() == 0) System.out.println(row);
-            }
-        };
+        Hocket.Body body = world -> new BenchRank(world, Mode.parse(own.getFirst()))
+                .run(Trial.parse(own.subList(1, own.size()), world.size()));
         if (IN_MPI) MpiCalls.run(body);
         else Hocket.run(body);
     }
 
+    private void run(List<Trial> trials) {
+        if (mode.touch()) compileTouchLoops();
+        if (mode.mixed()) MixedUse.run(world, rounds);
+        for (int pass = 0; pass < mode.passes(); pass++) {
+            for (Trial trial : trials) {
+                List<Timing> timings = measure(trial, pass == 0);
+                if (world.rank() == 0) timings.forEach(timing -> System.out.println(timing.row()));
+            }
+        }
+    }
+
     /// The JIT unrolls a loop by the lengths that it has seen. Were 8 bytes the first, all sizes would run scalar.
-    private static void compileTouchLoops(Comm world, Rounds rounds, Memory memory) {
+    private void compileTouchLoops() {
         for (Type type : List.of(Type.BYTE, Type.DOUBLE)) {
-            Buffer buffer = memory.allocate(world, type, TRAINING_BYTES);
+            Buffer buffer = mode.memory().allocate(world, type, TRAINING_BYTES);
             rounds.warmUp(steps -> {
                 for (long word = 0; word < steps; word++) {
                     buffer.fill(0, TRAINING_BYTES, word);
@@ -59,22 +61,41 @@ public final class BenchRank {
         }
     }
 
-    private static String measure(
-            Comm world, Rounds rounds, Trial trial, Memory memory, boolean touch, boolean percentiles) {
-        try (Fixture fixture = Fixture.allocate(world, trial, memory)) {
-            Workload workload = trial.kind().workload(fixture);
+    private List<Timing> measure(Trial trial, boolean cold) {
+        List<Workload> workloads = new ArrayList<>();
+        for (int thread = 0; thread < mode.threads(); thread++) {
+            Comm comm = thread == 0 ? world : world.duplicate();
+            Workload workload = trial.kind().workload(Fixture.allocate(comm, trial, mode.memory()));
             if (IN_MPI) workload.loop = new MpiLoops(workload, trial.kind());
-            String row;
-            if (percentiles) {
-                row = new Latencies(workload, touch).measure(rounds, trial.bytes());
-            } else {
-                LongConsumer loop = touch ? workload::runTouching : workload.loop;
-                rounds.warmUp(loop);
-                row = Timing.row(trial, world.size(), rounds.medianNanosPerStep(loop) / trial.kind().operationsPerStep);
-            }
+            workloads.add(workload);
+        }
+        List<Timing> timings;
+        if (mode.percentiles()) {
+            timings = new Latencies(workloads.getFirst(), mode.touch()).measure(rounds);
+        } else {
+            LongConsumer loop =
+                    workloads.size() == 1 ? loopOf(workloads.getFirst()) : steps -> runAll(workloads, steps);
+            if (cold) rounds.warmUp(loop);
+            double nanos = rounds.medianNanosPerStep(loop) / trial.kind().operationsPerStep();
+            timings = List.of(Timing.of(trial.kind().toString(), trial.bytes(), world.size(), nanos));
+        }
+        for (Workload workload : workloads) {
             workload.check(); // Last, so that it is the compiled code that is checked.
             workload.close();
-            return row;
+            if (!workload.world.equals(world)) workload.world.close();
         }
+        return timings;
+    }
+
+    private LongConsumer loopOf(Workload workload) {
+        return mode.touch() ? workload::runTouching : workload.loop;
+    }
+
+    private void runAll(List<Workload> workloads, long steps) {
+        CompletableFuture.allOf(workloads.stream()
+                        .map(workload -> CompletableFuture.runAsync(
+                                () -> loopOf(workload).accept(steps), Thread.ofPlatform()::start))
+                        .toArray(CompletableFuture[]::new))
+                .join();
     }
 }

@@ -4,7 +4,7 @@ import static io.hocket.bench.Buffer.repeated;
 
 import io.hocket.Span;
 
-/// A broadcast whose root rotates, so that calls cannot run ahead of each other.
+/// The ranks take turns to broadcast.
 final class Broadcast extends Workload {
     private final Span data = in.span(0, bytes);
 
@@ -26,10 +26,6 @@ final class Broadcast extends Workload {
             world.broadcast(data, root);
             if (rank != root) require(in.holds(0, bytes, word));
         }
-    }
-
-    private int nextRoot() {
-        return Integer.remainderUnsigned(turn++, ranks);
     }
 
     @Override

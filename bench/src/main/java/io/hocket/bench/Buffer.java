@@ -33,6 +33,11 @@ abstract sealed class Buffer {
         return span.slice(offset / elementBytes, length / elementBytes);
     }
 
+    /// Returns where in [#memory] the byte at `offset` is.
+    long place(long offset) {
+        return offset;
+    }
+
     /// Writes `word` over and over. Bytes after the last whole word get its low byte.
     abstract void fill(int offset, int length, long word);
 
@@ -90,6 +95,27 @@ abstract sealed class Buffer {
             return from == to
                     || (Double.doubleToRawLongBits(array[from]) == word
                             && Arrays.equals(array, from, to - 1, array, from + 1, to));
+        }
+    }
+
+    static final class Strided extends Buffer {
+        Strided(double[] array) {
+            super(Span.of(array).strided(0, array.length / 2, 2), MemorySegment.ofArray(array));
+        }
+
+        @Override
+        long place(long offset) {
+            return offset + (offset & -Double.BYTES);
+        }
+
+        @Override
+        void fill(int offset, int length, long word) {
+            throw new UnsupportedOperationException("strided memory has no touch mode");
+        }
+
+        @Override
+        boolean holds(int offset, int length, long word) {
+            throw new UnsupportedOperationException("strided memory has no touch mode");
         }
     }
 

@@ -1,12 +1,15 @@
 package io.hocket.bench;
 
-import java.util.ArrayList;
+import io.hocket.Op;
+import java.lang.management.GarbageCollectorMXBean;
+import java.lang.management.ManagementFactory;
 import java.util.List;
 import org.HdrHistogram.Histogram;
 
-/// The distribution of single round trips. Each sample includes one reading of the clock.
+/// The distribution of single round trips, halved. Each sample includes one reading of the clock.
 final class Latencies {
-    private static final List<String> PERCENTILES = List.of("50", "90", "99", "99.9", "99.99", "100");
+    static final List<String> PERCENTILES = List.of("50", "90", "99", "99.9", "99.99");
+
     private static final long SAMPLING_NANOS = 2_000_000_000;
     /// Fewer would have no 99.99th percentile.
     private static final long MIN_SAMPLES = 10_000;
@@ -22,47 +25,41 @@ final class Latencies {
         this.touch = touch;
     }
 
-    /// Returns a row for [#table]: the size, the number of samples and each percentile of a round trip.
-    String measure(Rounds rounds, int bytes) {
+    List<Timing> measure(Rounds rounds) {
         rounds.warmUp(this::sample);
         long samples = Math.max(
                 MIN_SAMPLES, (long) (rounds.shortened(SAMPLING_NANOS) / rounds.medianNanosPerStep(this::sample)));
         histogram.reset();
+        long before = collections();
+        pingPong.world.barrier();
         for (long taken = 0; taken < samples; taken += BATCH) sample(BATCH);
-        StringBuilder row = new StringBuilder(bytes + "\t" + histogram.getTotalCount());
-        for (String percentile : PERCENTILES) {
-            row.append('\t').append(histogram.getValueAtPercentile(Double.parseDouble(percentile)));
+        long collections = pingPong.world.allReduce(collections() - before, Op.SUM);
+        if (pingPong.rank == 0) {
+            System.out.printf("hocket: %d samples, %d garbage collections%n", histogram.getTotalCount(), collections);
         }
-        return row.toString();
+        return PERCENTILES.stream()
+                .map(percentile -> Timing.of(
+                        "p" + percentile,
+                        pingPong.bytes,
+                        pingPong.ranks,
+                        histogram.getValueAtPercentile(Double.parseDouble(percentile)) / 2.0))
+                .toList();
+    }
+
+    private static long collections() {
+        return ManagementFactory.getGarbageCollectorMXBeans().stream()
+                .mapToLong(GarbageCollectorMXBean::getCollectionCount)
+                .sum();
     }
 
     private void sample(long count) {
         long start = System.nanoTime();
         for (long i = 0; i < count; i++) {
             if (touch) pingPong.runTouching(1);
-            else pingPong.run(1);
+            else pingPong.runOnce();
             long end = System.nanoTime();
             histogram.recordValue(end - start);
             start = end;
         }
-    }
-
-    /// Lays out rows from [#measure]. One way is half a round trip.
-    static String table(List<String> rows) {
-        List<String> headings = new ArrayList<>(List.of("pingpong ns", "bytes", "samples"));
-        PERCENTILES.forEach(percentile -> headings.add(percentile.equals("100") ? "max" : "p" + percentile));
-        Table table = new Table(headings);
-        for (String row : rows) {
-            List<String> fields = List.of(row.split("\t"));
-            table.add(cells("one-way", fields, 0.5));
-            table.add(cells("round-trip", fields, 1));
-        }
-        return table.toString();
-    }
-
-    private static List<String> cells(String label, List<String> fields, double scale) {
-        List<String> cells = new ArrayList<>(List.of(label, fields.get(0), fields.get(1)));
-        fields.stream().skip(2).forEach(nanos -> cells.add(Table.nanoseconds(scale * Long.parseLong(nanos))));
-        return cells;
     }
 }

@@ -6,18 +6,21 @@ import io.hocket.Span;
 import io.hocket.Type;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.Locale;
 
 /// Where a benchmark's buffers lie.
 enum Memory {
     HEAP,
     NATIVE,
-    SHARED;
+    SHARED,
+    /// Every other element of an array of doubles.
+    STRIDED;
 
     static Memory named(String name) {
         for (Memory memory : values()) {
             if (memory.name().equalsIgnoreCase(name)) return memory;
         }
-        throw new IllegalArgumentException("--memory is '" + name + "', but must be heap, native or shared");
+        throw new IllegalArgumentException("--memory is '" + name + "', but must be heap, native, shared or strided");
     }
 
     Buffer allocate(Comm world, Type type, int bytes) {
@@ -30,10 +33,16 @@ enum Memory {
                 MemorySegment memory = arena.allocate(bytes, Long.BYTES);
                 yield new Buffer.OffHeap(Span.of(memory, type), memory, arena::close);
             }
+            case STRIDED -> new Buffer.Strided(new double[2 * (bytes / Double.BYTES)]);
             case SHARED -> {
                 SharedSpan span = world.allocate(type, count);
                 yield new Buffer.OffHeap(span, span.memory(), span::close);
             }
         };
+    }
+
+    @Override
+    public String toString() {
+        return name().toLowerCase(Locale.ROOT);
     }
 }

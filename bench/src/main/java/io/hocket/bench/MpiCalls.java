@@ -29,17 +29,23 @@ final class MpiCalls {
     private static final MethodHandle BYTE = field("BYTE");
     private static final MethodHandle DOUBLE = field("DOUBLE");
     private static final MethodHandle SUM = field("SUM");
-    private static final MethodHandle SEND = method(COMM, "send");
-    private static final MethodHandle RECEIVE = method(COMM, "recv");
     private static final MethodHandle START_SEND = method(COMM, "iSend");
     private static final MethodHandle START_RECEIVE = method(COMM, "iRecv");
     private static final MethodHandle WAIT_ALL =
             method(REQUEST, "waitAll").asType(MethodType.methodType(void.class, Object.class));
-    private static final MethodHandle BARRIER = method(COMM, "barrier");
-    private static final MethodHandle BROADCAST = method(COMM, "bcast");
-    private static final MethodHandle ALL_REDUCE = method(COMM, "allReduce");
-    private static final MethodHandle ALL_GATHER = method(COMM, "allGather");
-    private static final MethodHandle ALL_TO_ALL = method(COMM, "allToAll");
+    private static final MethodHandle SEND = withoutOffsets("send");
+    private static final MethodHandle RECEIVE = withoutOffsets("recv");
+    private static final MethodHandle SEND_RECEIVE = withoutOffsets("sendRecv");
+    private static final MethodHandle BARRIER = withoutOffsets("barrier");
+    private static final MethodHandle BROADCAST = withoutOffsets("bcast");
+    private static final MethodHandle REDUCE = withoutOffsets("reduce");
+    private static final MethodHandle ALL_REDUCE = withoutOffsets("allReduce");
+    private static final MethodHandle REDUCE_SCATTER = withoutOffsets(HAS_OFFSETS ? "reduce_scatter" : "reduceScatter");
+    private static final MethodHandle SCAN = withoutOffsets("scan");
+    private static final MethodHandle GATHER = withoutOffsets("gather");
+    private static final MethodHandle SCATTER = withoutOffsets("scatter");
+    private static final MethodHandle ALL_GATHER = withoutOffsets("allGather");
+    private static final MethodHandle ALL_TO_ALL = withoutOffsets("allToAll");
 
     private MpiCalls() {}
 
@@ -53,12 +59,11 @@ final class MpiCalls {
     }
 
     static void send(Object buffer, int bytes, int to, int tag) throws Throwable {
-        if (HAS_OFFSETS) SEND.invokeExact(world(), buffer, 0, bytes, ofBytes(), to, tag);
-        else SEND.invokeExact(world(), buffer, bytes, ofBytes(), to, tag);
+        SEND.invokeExact(world(), buffer, bytes, ofBytes(), to, tag);
     }
 
     static Object receive(Object buffer, int bytes, int from, int tag) throws Throwable {
-        if (HAS_OFFSETS) return RECEIVE.invokeExact(world(), buffer, 0, bytes, ofBytes(), from, tag);
+
         return RECEIVE.invokeExact(world(), buffer, bytes, ofBytes(), from, tag);
     }
 
@@ -82,26 +87,52 @@ final class MpiCalls {
         BARRIER.invokeExact(world());
     }
 
-    static void broadcast(Object buffer, int bytes, int root) throws Throwable {
-        if (HAS_OFFSETS) BROADCAST.invokeExact(world(), buffer, 0, bytes, ofBytes(), root);
-        else BROADCAST.invokeExact(world(), buffer, bytes, ofBytes(), root);
+    static Object sendReceive(Object out, Object in, int bytes, int to, int from) throws Throwable {
+        return SEND_RECEIVE.invokeExact(world(), out, bytes, ofBytes(), to, 0, in, bytes, ofBytes(), from, 0);
     }
 
-    static void sumDoubles(Object terms, Object sums, int count) throws Throwable {
-        Object type = DOUBLE.invokeExact();
-        Object sum = SUM.invokeExact();
-        if (HAS_OFFSETS) ALL_REDUCE.invokeExact(world(), terms, 0, sums, 0, count, type, sum);
-        else ALL_REDUCE.invokeExact(world(), terms, sums, count, type, sum);
+    static void broadcast(Object buffer, int bytes, int root) throws Throwable {
+        BROADCAST.invokeExact(world(), buffer, bytes, ofBytes(), root);
+    }
+
+    static void reduce(Object terms, Object sums, int count, int root) throws Throwable {
+        REDUCE.invokeExact(world(), terms, sums, count, ofDoubles(), sum(), root);
+    }
+
+    static void allReduce(Object terms, Object sums, int count) throws Throwable {
+        ALL_REDUCE.invokeExact(world(), terms, sums, count, ofDoubles(), sum());
+    }
+
+    static void reduceScatter(Object terms, Object sums, Object counts) throws Throwable {
+        REDUCE_SCATTER.invokeExact(world(), terms, sums, counts, ofDoubles(), sum());
+    }
+
+    static void scan(Object terms, Object sums, int count) throws Throwable {
+        SCAN.invokeExact(world(), terms, sums, count, ofDoubles(), sum());
+    }
+
+    static void gather(Object out, Object in, int bytes, int root) throws Throwable {
+        GATHER.invokeExact(world(), out, bytes, ofBytes(), in, bytes, ofBytes(), root);
+    }
+
+    static void scatter(Object out, Object in, int bytes, int root) throws Throwable {
+        SCATTER.invokeExact(world(), out, bytes, ofBytes(), in, bytes, ofBytes(), root);
     }
 
     static void allGather(Object out, Object in, int bytes) throws Throwable {
-        if (HAS_OFFSETS) ALL_GATHER.invokeExact(world(), out, 0, bytes, ofBytes(), in, 0, bytes, ofBytes());
-        else ALL_GATHER.invokeExact(world(), out, bytes, ofBytes(), in, bytes, ofBytes());
+        ALL_GATHER.invokeExact(world(), out, bytes, ofBytes(), in, bytes, ofBytes());
     }
 
     static void allToAll(Object out, Object in, int bytes) throws Throwable {
-        if (HAS_OFFSETS) ALL_TO_ALL.invokeExact(world(), out, 0, bytes, ofBytes(), in, 0, bytes, ofBytes());
-        else ALL_TO_ALL.invokeExact(world(), out, bytes, ofBytes(), in, bytes, ofBytes());
+        ALL_TO_ALL.invokeExact(world(), out, bytes, ofBytes(), in, bytes, ofBytes());
+    }
+
+    private static Object ofDoubles() throws Throwable {
+        return DOUBLE.invokeExact();
+    }
+
+    private static Object sum() throws Throwable {
+        return SUM.invokeExact();
     }
 
     private static Object world() throws Throwable {
@@ -130,8 +161,23 @@ final class MpiCalls {
         }
     }
 
-    /// Returns the form with the most parameters that takes any buffer. MPJ Express capitalises only the first letter.
+    /// Returns a communicator's method, with a zero given for the offset that follows each buffer.
+    private static MethodHandle withoutOffsets(String name) {
+        MethodHandle handle = find(COMM, name);
+        for (int i = handle.type().parameterCount() - 1; HAS_OFFSETS && i > 0; i--) {
+            if (handle.type().parameterType(i - 1) == Object.class)
+                handle = MethodHandles.insertArguments(handle, i, 0);
+        }
+        return handle.asType(handle.type().erase());
+    }
+
     private static MethodHandle method(Class<?> owner, String name) {
+        MethodHandle handle = find(owner, name);
+        return handle.asType(handle.type().erase());
+    }
+
+    /// Returns the form with the most parameters that takes any buffer. MPJ Express capitalises only the first letter.
+    private static MethodHandle find(Class<?> owner, String name) {
         String spelled = HAS_OFFSETS
                 ? Character.toUpperCase(name.charAt(0)) + name.substring(1).toLowerCase(Locale.ROOT)
                 : name;
@@ -141,8 +187,7 @@ final class MpiCalls {
                 .max(Comparator.comparingInt(Method::getParameterCount))
                 .orElseThrow();
         try {
-            MethodHandle handle = MethodHandles.lookup().unreflect(method);
-            return handle.asType(handle.type().erase());
+            return MethodHandles.lookup().unreflect(method);
         } catch (IllegalAccessException e) {
             throw new LinkageError(spelled, e);
         }

@@ -45,7 +45,14 @@ final class MpiLoops implements LongConsumer {
                 case ALLREDUCE -> allReduce(steps);
                 case ALLGATHER -> allGather(steps);
                 case ALLTOALL -> allToAll(steps);
-                case PUT, FETCHADD -> throw new IllegalArgumentException(kind + " is not timed in package mpi");
+                case SENDRECV -> sendReceive(steps);
+                case REDUCE -> reduce(steps);
+                case REDUCESCATTER -> reduceScatter(steps);
+                case SCAN -> scan(steps);
+                case GATHER -> gather(steps);
+                case SCATTER -> scatter(steps);
+                case OBJECT, PUT, GET, FETCHADD ->
+                    throw new IllegalArgumentException(kind + " is not timed in package mpi");
             }
         } catch (Throwable failure) {
             throw new IllegalStateException(kind + " failed", failure);
@@ -87,12 +94,11 @@ final class MpiLoops implements LongConsumer {
     }
 
     private void broadcast(long steps) throws Throwable {
-        for (long i = 0; i < steps; i++)
-            MpiCalls.broadcast(in, bytes, Integer.remainderUnsigned(workload.turn++, workload.ranks));
+        for (long i = 0; i < steps; i++) MpiCalls.broadcast(in, bytes, workload.nextRoot());
     }
 
     private void allReduce(long steps) throws Throwable {
-        for (long i = 0; i < steps; i++) MpiCalls.sumDoubles(out, in, bytes / Double.BYTES);
+        for (long i = 0; i < steps; i++) MpiCalls.allReduce(out, in, bytes / Double.BYTES);
     }
 
     private void allGather(long steps) throws Throwable {
@@ -101,5 +107,31 @@ final class MpiLoops implements LongConsumer {
 
     private void allToAll(long steps) throws Throwable {
         for (long i = 0; i < steps; i++) MpiCalls.allToAll(out, in, bytes);
+    }
+
+    private void sendReceive(long steps) throws Throwable {
+        for (long i = 0; i < steps; i++) MpiCalls.sendReceive(out, in, bytes, workload.next, workload.previous);
+    }
+
+    private void reduce(long steps) throws Throwable {
+        for (long i = 0; i < steps; i++) MpiCalls.reduce(out, in, bytes / Double.BYTES, workload.nextRoot());
+    }
+
+    private void reduceScatter(long steps) throws Throwable {
+        int[] counts = new int[workload.ranks];
+        Arrays.fill(counts, bytes / Double.BYTES);
+        for (long i = 0; i < steps; i++) MpiCalls.reduceScatter(out, in, counts);
+    }
+
+    private void scan(long steps) throws Throwable {
+        for (long i = 0; i < steps; i++) MpiCalls.scan(out, in, bytes / Double.BYTES);
+    }
+
+    private void gather(long steps) throws Throwable {
+        for (long i = 0; i < steps; i++) MpiCalls.gather(out, in, bytes, workload.nextRoot());
+    }
+
+    private void scatter(long steps) throws Throwable {
+        for (long i = 0; i < steps; i++) MpiCalls.scatter(out, in, bytes, workload.nextRoot());
     }
 }

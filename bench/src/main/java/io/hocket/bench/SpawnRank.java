@@ -52,7 +52,7 @@ public final class SpawnRank {
 
     private static void print(String name, List<Double> times) {
         double nanoseconds = StartUp.median(times.subList(times.size() - BATCHES_PER_FIGURE, times.size()));
-        System.out.println(new Timing(name, "0", "1", nanoseconds, "hocket").row());
+        System.out.println(Timing.of(name, 0, 1, nanoseconds).row());
     }
 
     /// What is spawned.

@@ -80,7 +80,7 @@ final class StartUp {
     }
 
     private void add(String name, int ranks, double nanoseconds) {
-        add(new Timing(name, "0", Integer.toString(ranks), nanoseconds, "hocket"));
+        add(Timing.of(name, 0, ranks, nanoseconds));
     }
 
     private void add(Timing timing) {

@@ -7,7 +7,7 @@ import java.util.List;
 /// A case at one size: a row of the results.
 ///
 /// @param kind the case
-/// @param bytes the size of a message; for allgather and alltoall, of what each peer gets
+/// @param bytes the size of a message; where a buffer has a block for each rank, of one block
 record Trial(Case kind, int bytes) {
     private static final int SPARE_BYTES = 64;
     private static final int MAX_ARRAY_BYTES = Integer.MAX_VALUE - 8;
@@ -18,15 +18,17 @@ record Trial(Case kind, int bytes) {
         for (String argument : arguments) {
             String[] parts = argument.split(":", 2);
             Case kind = Case.named(parts[0]);
-            if (ranks < kind.fewestRanks()) {
-                throw new IllegalArgumentException(
-                        "%s needs at least %d ranks, but -n is %d".formatted(kind, kind.fewestRanks(), ranks));
+            if (ranks < 2 && kind.isForPair()) {
+                throw new IllegalArgumentException("%s needs at least 2 ranks, but -n is %d".formatted(kind, ranks));
+            }
+            if (parts.length == 1 && kind.usualSizes.isEmpty()) {
+                throw new IllegalArgumentException("%s needs a size, as in %s:1024, or --sweep".formatted(kind, kind));
             }
             trials.addAll(parts.length == 1 ? atUsualSizes(kind, ranks) : List.of(of(kind, parts[1], ranks)));
         }
         if (arguments.isEmpty()) {
             for (Case kind : Case.values()) {
-                if (ranks >= kind.fewestRanks()) trials.addAll(atUsualSizes(kind, ranks));
+                if (ranks >= 2 || !kind.isForPair()) trials.addAll(atUsualSizes(kind, ranks));
             }
         }
         return trials.stream().distinct().toList();
@@ -48,9 +50,9 @@ record Trial(Case kind, int bytes) {
         if (kind == Case.BARRIER && bytes != 0) {
             throw new IllegalArgumentException("barrier moves no data, so its size cannot be " + bytes);
         }
-        if (kind == Case.ALLREDUCE && bytes % Double.BYTES != 0) {
+        if (kind.addsDoubles() && bytes % Double.BYTES != 0) {
             throw new IllegalArgumentException(
-                    "allreduce adds doubles, so its size must be a multiple of 8, not " + bytes);
+                    kind + " adds doubles, so its size must be a multiple of 8, not " + bytes);
         }
         if (kind == Case.FETCHADD && bytes != Long.BYTES) {
             throw new IllegalArgumentException("fetchadd adds to one long, so its size cannot be " + bytes);

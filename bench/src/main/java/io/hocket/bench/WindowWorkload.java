@@ -15,5 +15,6 @@ abstract class WindowWorkload extends Workload {
     @Override
     void close() {
         window.close();
+        super.close();
     }
 }
