@@ -68,7 +68,7 @@ final class ArrayMemory extends Memory {
                 else System.arraycopy(array, index(at), other.array, other.index(targetAt), (int) (length >> shift));
             }
             case SegmentMemory other -> copyToSegment(at, other.segment, targetAt, length);
-            case ViewMemory view -> view.copyRuns(targetAt, this, at, length, true);
+            case ViewMemory view -> view.copyWith(targetAt, this, at, length, true);
         }
     }
 

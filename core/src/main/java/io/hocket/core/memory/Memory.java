@@ -55,12 +55,14 @@ public abstract sealed class Memory implements Span permits ArrayMemory, Segment
     /// Copies a frame's worth out to native memory.
     public final void read(long at, long address, long length) {
         if (this instanceof ArrayMemory array) array.readArray(at, address, length);
+        else if (length == Long.BYTES && this instanceof SegmentMemory memory) memory.readWord(at, address);
         else if (length != 0) copyTo(at, Native.MEMORY, address, length);
     }
 
     /// Copies a frame's worth in from native memory.
     public final void write(long at, long address, long length) {
         if (this instanceof ArrayMemory array) array.writeArray(at, address, length);
+        else if (length == Long.BYTES && this instanceof SegmentMemory memory) memory.writeWord(at, address);
         else if (length != 0) Native.MEMORY.copyTo(address, this, at, length);
     }
 

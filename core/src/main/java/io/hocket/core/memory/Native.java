@@ -59,6 +59,14 @@ public final class Native {
         return ALL.get(JAVA_INT_UNALIGNED, (address & ADDRESS) + (long) index * Integer.BYTES);
     }
 
+    static void setLongAt(long address, int index, long value) {
+        ALL.set(JAVA_LONG_UNALIGNED, (address & ADDRESS) + (long) index * Long.BYTES, value);
+    }
+
+    static void setIntAt(long address, int index, int value) {
+        ALL.set(JAVA_INT_UNALIGNED, (address & ADDRESS) + (long) index * Integer.BYTES, value);
+    }
+
     public static long getLongAcquire(long address) {
         return (long) LONG.getAcquire(ALL, address & WORD_ADDRESS);
     }

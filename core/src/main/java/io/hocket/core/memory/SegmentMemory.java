@@ -5,6 +5,7 @@ import io.hocket.Type;
 import io.hocket.core.os.Memcpy;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -36,6 +37,15 @@ sealed class SegmentMemory extends Memory permits SharedMemory {
         this.readOnly = segment.isReadOnly();
     }
 
+    /// One word is the commonest small message, and a bulk copy takes longer to start than to move it.
+    final void readWord(long at, long address) {
+        Native.putLong(address, segment.get(ValueLayout.JAVA_LONG_UNALIGNED, at));
+    }
+
+    final void writeWord(long at, long address) {
+        segment.set(ValueLayout.JAVA_LONG_UNALIGNED, at, Native.getLong(address));
+    }
+
     @Override
     final void copyTo(long at, Memory target, long targetAt, long length) {
         switch (target) {
@@ -44,7 +54,7 @@ sealed class SegmentMemory extends Memory permits SharedMemory {
                 if (length >= Memcpy.MIN_BYTES) Memcpy.copy(segment.asSlice(at, length), other.segment, targetAt);
                 else MemorySegment.copy(segment, at, other.segment, targetAt, length);
             }
-            case ViewMemory view -> view.copyRuns(targetAt, this, at, length, true);
+            case ViewMemory view -> view.copyWith(targetAt, this, at, length, true);
         }
     }
 

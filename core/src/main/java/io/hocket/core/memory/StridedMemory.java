@@ -80,6 +80,14 @@ final class StridedMemory extends ViewMemory {
     @Override
     void copyRuns(long at, Memory other, long otherAt, long length, boolean inward) {
         long parentAt = inParent(at);
+        Object array = parent.array();
+        if (other == Native.MEMORY && blockBytes == type.bytes() && array != null && Columns.accepts(array)) {
+            int stride = (int) (strideBytes / blockBytes);
+            int elements = (int) (length / blockBytes);
+            if (inward) Columns.scatter(otherAt, array, parent.arrayIndex(parentAt), stride, elements);
+            else Columns.gather(array, parent.arrayIndex(parentAt), stride, elements, otherAt);
+            return;
+        }
         long run = adjacentBytes(at);
         for (long done = 0; done < length; run = blockBytes) {
             copyRun(parentAt, other, otherAt + done, Math.min(run, length - done), inward);

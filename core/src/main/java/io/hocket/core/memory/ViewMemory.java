@@ -1,11 +1,17 @@
 package io.hocket.core.memory;
 
+import io.hocket.core.os.Linux;
 import java.lang.foreign.MemorySegment;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /// Elements picked out of other memory, in runs with gaps between them.
 abstract sealed class ViewMemory extends Memory permits StridedMemory, IndexedMemory, RunsMemory {
+    /// Below this, taking a staging buffer costs more than it saves.
+    private static final int MIN_STAGED_BYTES = 128;
+
+    private static final int STAGE_BYTES = 8 * 1024;
+
     final Memory parent;
     private @Nullable Memory unconfined;
     private long @Nullable [] sortedRuns;
@@ -26,6 +32,29 @@ abstract sealed class ViewMemory extends Memory permits StridedMemory, IndexedMe
     /// Copies each run from `other` if `inward`, and else to it.
     abstract void copyRuns(long at, Memory other, long otherAt, long length, boolean inward);
 
+    /// Does the same, but has single elements pass through native memory, to and from which they move fastest.
+    final void copyWith(long at, Memory other, long otherAt, long length, boolean inward) {
+        if (other == Native.MEMORY || length < MIN_STAGED_BYTES || adjacentBytes(0) > type.bytes()) {
+            copyRuns(at, other, otherAt, length, inward);
+        } else if (inward) {
+            stage(other, otherAt, this, at, length);
+        } else {
+            stage(this, at, other, otherAt, length);
+        }
+    }
+
+    private static void stage(Memory source, long sourceAt, Memory target, long targetAt, long length) {
+        long address = Linux.allocate(STAGE_BYTES);
+        try {
+            for (long done = 0; done < length; done += STAGE_BYTES) {
+                source.read(sourceAt + done, address, Math.min(STAGE_BYTES, length - done));
+                target.write(targetAt + done, address, Math.min(STAGE_BYTES, length - done));
+            }
+        } finally {
+            Linux.free(address);
+        }
+    }
+
     final void copyRun(long parentAt, Memory other, long otherAt, long length, boolean inward) {
         if (other == Native.MEMORY) {
             if (inward) parent.write(parentAt, otherAt, length);
@@ -39,7 +68,7 @@ abstract sealed class ViewMemory extends Memory permits StridedMemory, IndexedMe
 
     @Override
     final void copyTo(long at, Memory target, long targetAt, long length) {
-        copyRuns(at, target, targetAt, length, false);
+        copyWith(at, target, targetAt, length, false);
     }
 
     @Override

@@ -7,10 +7,12 @@ import io.hocket.HocketException;
 import io.hocket.Span;
 import io.hocket.Type;
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
@@ -52,6 +54,35 @@ class ViewsTest {
             Span source = random.nextBoolean() ? Span.of(packed) : Span.of(MemorySegment.ofArray(packed), Type.INT);
             Memory.copy(Memory.readable(source), 0, Memory.writable(a.memory), 0, a.memory.bytes());
             assertThat(array).isEqualTo(expected);
+        }
+    }
+
+    /// Longer than the buffer that they pass through.
+    @Test
+    void longColumnsOfEachTypeAreCopiedToColumns() {
+        int count = 5001;
+        List<IntFunction<Span>> arrays = List.of(
+                length -> Span.of(new short[length]),
+                length -> Span.of(new int[length]),
+                length -> Span.of(new float[length]),
+                length -> Span.of(new long[length]),
+                length -> Span.of(new double[length]));
+        for (IntFunction<Span> array : arrays) {
+            Span from = array.apply(3 * count);
+            Span to = array.apply(2 * count);
+            int size = from.type().bytes();
+            byte[] content = new byte[3 * count * size];
+            new Random(size).nextBytes(content);
+            from.segment().orElseThrow().copyFrom(MemorySegment.ofArray(content));
+            byte[] expected = new byte[2 * count * size];
+            for (int i = 1; i < count; i++)
+                System.arraycopy(content, (3 * i + 2) * size, expected, (2 * i - 1) * size, size);
+
+            Memory column = Memory.readable(from.strided(2, count, 3));
+            Memory.copy(column, size, Memory.writable(to.strided(1, count, 2)), 0, column.bytes() - size);
+
+            assertThat(to.segment().orElseThrow().toArray(ValueLayout.JAVA_BYTE))
+                    .isEqualTo(expected);
         }
     }
 
