@@ -9,16 +9,21 @@ import java.lang.foreign.ValueLayout;
 import java.lang.reflect.Array;
 import java.nio.BufferUnderflowException;
 import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
 
 /// Reads what an [Output] wrote. Every length is checked against the bytes that remain before anything is allocated.
-final class Input implements AutoCloseable {
+final class Input {
     private final byte[] array;
     private final Bytes<byte[]> bytes;
 
-    Input(byte[] array, int offset, int length) {
+    /// @param bytes a buffer on `array`
+    Input(byte[] array, Bytes<byte[]> bytes) {
         this.array = array;
-        this.bytes = Bytes.wrapForRead(array);
-        bytes.readPositionRemaining(offset, length);
+        this.bytes = bytes;
+    }
+
+    static Input of(byte[] array, int offset, int length) {
+        return new Input(array, Bytes.wrapForRead(array).readPositionRemaining(offset, length));
     }
 
     static HocketException malformed(String detail) {
@@ -54,6 +59,10 @@ final class Input implements AutoCloseable {
 
     /// Reads `count` primitives into a new array.
     Object readElements(Class<?> primitive, int count) {
+        if (primitive == byte.class) {
+            int at = skip(count);
+            return Arrays.copyOfRange(array, at, at + count);
+        }
         ValueLayout layout = Primitives.layoutOf(primitive);
         int at = skip(count * layout.byteSize());
         Object elements = Array.newInstance(primitive, count);
@@ -76,10 +85,5 @@ final class Input implements AutoCloseable {
         int at = (int) require(length).readPosition();
         bytes.readSkip(length);
         return at;
-    }
-
-    @Override
-    public void close() {
-        bytes.releaseLast();
     }
 }

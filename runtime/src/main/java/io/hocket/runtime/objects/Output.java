@@ -8,12 +8,15 @@ import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.lang.reflect.Array;
 import java.nio.charset.StandardCharsets;
-import java.util.Arrays;
 import java.util.Objects;
 
 /// A growing buffer that refuses to pass [ObjectCodec#MAX_BYTES]. [Input] reads what it wrote.
-final class Output implements AutoCloseable {
+final class Output {
     private final Bytes<byte[]> bytes = Bytes.allocateElasticOnHeap();
+
+    Output() {
+        bytes.singleThreadedCheckDisabled(true); // Threads take turns with it.
+    }
 
     /// Returns the buffer, with room for `count` more bytes.
     Bytes<byte[]> reserve(long count) {
@@ -38,8 +41,9 @@ final class Output implements AutoCloseable {
 
     /// Writes any string. Chronicle's own UTF-8 reaches into `String`, which would take one more JVM flag.
     void writeText(String text) {
-        boolean wide = false;
-        for (int i = 0; i < text.length() && !wide; i++) wide = text.charAt(i) > 0xFF;
+        int bits = 0;
+        for (int i = 0; i < text.length(); i++) bits |= text.charAt(i);
+        boolean wide = bits > 0xFF;
         writeCount(2L * text.length() + (wide ? 1 : 0));
         reserve((wide ? 2L : 1L) * text.length()); // Refuses a huge string before it is copied.
         writeElements(wide ? text.toCharArray() : text.getBytes(StandardCharsets.ISO_8859_1));
@@ -47,12 +51,18 @@ final class Output implements AutoCloseable {
 
     /// Writes the elements of a primitive array.
     void writeElements(Object array) {
+        if (array instanceof byte[] plain) {
+            reserve(plain.length);
+            System.arraycopy(plain, 0, array(), size(), plain.length);
+            bytes.writeSkip(plain.length);
+            return;
+        }
         ValueLayout layout = Primitives.layoutOf(array.getClass().componentType());
         int count = Array.getLength(array);
         long length = count * layout.byteSize();
         reserve(length);
         byte[] target = array();
-        int at = (int) bytes.writePosition();
+        int at = size();
         if (array instanceof boolean[] flags) { // A segment cannot copy these.
             for (int i = 0; i < count; i++) target[at + i] = (byte) (flags[i] ? 1 : 0);
         } else {
@@ -77,16 +87,22 @@ final class Output implements AutoCloseable {
         };
     }
 
-    byte[] toBytes() {
-        return Arrays.copyOf(array(), (int) bytes.writePosition());
+    int size() {
+        return (int) bytes.writePosition();
     }
 
-    private byte[] array() {
+    /// Returns the array that holds the bytes until the buffer next grows.
+    byte[] array() {
         return Objects.requireNonNull(bytes.underlyingObject());
     }
 
-    @Override
-    public void close() {
-        bytes.releaseLast();
+    /// Reads the first `length` bytes of [#array].
+    Input asInput(int length) {
+        return new Input(array(), bytes.readPositionRemaining(0, length));
+    }
+
+    Output clear() {
+        bytes.clear();
+        return this;
     }
 }
