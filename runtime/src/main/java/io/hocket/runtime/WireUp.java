@@ -24,9 +24,9 @@ import org.jspecify.annotations.Nullable;
 /// Turns a place in a job into a working rank, in rounds that the launcher gathers.
 ///
 /// In the first, ranks learn of each other, and then attach the back files of their own place. The second confirms
-/// that,
-/// and brings network addresses if there are several places. A rank that could not attach becomes a place of its own,
-/// which takes a third. Where the job may span hosts, a round before these counts the ranks that share `/dev/shm`.
+/// that, and brings network addresses if there are several places. A rank that could not attach becomes a place of
+/// its own, which takes a third. Where the job may span hosts, a round before these counts the ranks that share
+/// `/dev/shm`.
 final class WireUp {
     static final Setting<Long> UNEXPECTED_BYTES = Setting.number(
             "hocket.unexpected.bytes",
@@ -36,6 +36,22 @@ final class WireUp {
             "How much a rank holds of messages that come before their receives; past it, senders keep them");
 
     private static final int CORES = Runtime.getRuntime().availableProcessors();
+
+    /// What a rank says once it has tried to attach its neighbours.
+    ///
+    /// @param area from rank 0, the world's collective area, if its ranks turn out to be of one place
+    /// @param address starts with the rank's place, which is a new one if it could not attach
+    @SuppressWarnings("ArrayRecordComponent")
+    private record Confirmation(long area, byte[] address) {
+        byte[] pack() {
+            return new Fields.Writer().putLong(area).putBytes(address).toBytes();
+        }
+
+        static Confirmation unpack(byte[] packed) {
+            Fields.Reader in = new Fields.Reader(packed);
+            return new Confirmation(in.getLong(), in.getBytes());
+        }
+    }
 
     private final Membership membership;
     private final ProcessName self;
@@ -86,27 +102,27 @@ final class WireUp {
 
     private JoinedJob wire() throws IOException {
         boolean attached = introduce();
-        // The world's collective area, if its ranks turn out to be of one place.
         long area = self.rank() == 0 && attached && isOnePlace()
                 ? transports.allocate(Board.bytesFor(places.length)).location()
                 : 0;
-        List<Fields.Reader> confirmations = confirm(attached, area);
-        area = confirmations.getFirst().getLong();
+        List<Confirmation> confirmations = confirm(attached, area);
         connectRemote(confirmations);
-        return build(area);
+        return build(confirmations.getFirst().area());
     }
 
     /// Returns whether every rank of this one's place could be attached.
     private boolean introduce() throws IOException {
-        List<Fields.Reader> cards = exchange(new Fields.Writer()
+        List<byte[]> cards = exchange(new Fields.Writer()
                 .putBytes(Processes.ownRecord(self))
                 .putLong(UNEXPECTED_BYTES.get())
-                .putBytes(transports.address()));
+                .putBytes(transports.address())
+                .toBytes());
         boolean attached = true;
         for (int rank = 0; rank < places.length; rank++) {
-            records.add(cards.get(rank).getBytes());
-            budgets[rank] = cards.get(rank).getLong();
-            byte[] address = cards.get(rank).getBytes();
+            Fields.Reader card = new Fields.Reader(cards.get(rank));
+            records.add(card.getBytes());
+            budgets[rank] = card.getLong();
+            byte[] address = card.getBytes();
             places[rank] = Transports.Parts.of(address).place();
             if (places[rank] != transports.place()) continue;
             links[rank] = transports.connect(address).orElse(null);
@@ -115,29 +131,27 @@ final class WireUp {
         return attached;
     }
 
-    private List<Fields.Reader> confirm(boolean attached, long area) throws IOException {
+    private List<Confirmation> confirm(boolean attached, long area) throws IOException {
         if (!attached) transports.standApart();
         while (true) {
             boolean onNetwork = !isOnePlace();
             if (onNetwork) transports.openNetwork();
-            List<Fields.Reader> confirmations = exchange(new Fields.Writer()
-                    .putLong(transports.place())
-                    .putLong(area)
-                    .putBytes(transports.address()));
+            List<Confirmation> confirmations = new ArrayList<>();
+            for (byte[] part : exchange(new Confirmation(area, transports.address()).pack()))
+                confirmations.add(Confirmation.unpack(part));
             for (int rank = 0; rank < places.length; rank++)
-                places[rank] = confirmations.get(rank).getLong();
+                places[rank] =
+                        Transports.Parts.of(confirmations.get(rank).address()).place();
             if (onNetwork || isOnePlace()) return confirmations;
         }
     }
 
-    private void connectRemote(List<Fields.Reader> confirmations) {
+    private void connectRemote(List<Confirmation> confirmations) {
         for (int rank = 0; rank < places.length; rank++) {
             if (places[rank] == transports.place()) continue;
-            Fields.Reader confirmation = confirmations.get(rank);
-            if (rank != 0) confirmation.getLong();
             Link attached = links[rank];
             if (attached != null) attached.close();
-            links[rank] = transports.connect(confirmation.getBytes()).orElseThrow();
+            links[rank] = transports.connect(confirmations.get(rank).address()).orElseThrow();
         }
     }
 
@@ -148,12 +162,8 @@ final class WireUp {
         return true;
     }
 
-    private List<Fields.Reader> exchange(Fields.Writer own) throws IOException {
-        List<Fields.Reader> all = new ArrayList<>();
-        for (byte[] part : places.length == 1 ? List.of(own.toBytes()) : membership.exchange(own.toBytes())) {
-            all.add(new Fields.Reader(part));
-        }
-        return all;
+    private List<byte[]> exchange(byte[] own) throws IOException {
+        return places.length == 1 ? List.of(own) : membership.exchange(own);
     }
 
     private JoinedJob build(long area) {

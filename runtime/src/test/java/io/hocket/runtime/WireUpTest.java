@@ -102,9 +102,6 @@ class WireUpTest {
             if (roundBytes.size() == 1) {
                 mine.getBytes();
                 part.putBytes(Processes.ownRecord(new ProcessName(JOB, rank)));
-            } else {
-                mine.getLong();
-                part.putLong(place);
             }
             part.putLong(mine.getLong());
             Transports.Parts address = Transports.Parts.of(mine.getBytes());
