@@ -121,10 +121,6 @@ final class RunArguments {
         return report;
     }
 
-    boolean isFresh() {
-        return fresh;
-    }
-
     /// Returns the dialect of package `mpi`, if one was asked for.
     Optional<Dialect> api() {
         return api;

@@ -24,12 +24,6 @@ public final class ControlPlane implements AutoCloseable {
         this.world = new ControlGroup(messenger, WORLD_KEY, ranks, self.rank());
     }
 
-    /// Returns the plane of a job of one rank, which has nobody to talk to, and so needs no driver, no JVM flag and
-    /// none of Aeron's classes.
-    public static ControlPlane alone(ProcessName self) {
-        return new ControlPlane(self, 1, null);
-    }
-
     /// Joins a job. The first call that needs the [ControlDriver] connects to it, and waits for it to appear.
     ///
     /// @param hasLeft is asked about an awaited rank whenever a wait sleeps, and fails that wait
@@ -38,7 +32,8 @@ public final class ControlPlane implements AutoCloseable {
         if (self.rank() < 0 || self.rank() >= size) {
             throw new HocketException("there is no rank %d in a job of %d".formatted(self.rank(), size));
         }
-        return size == 1 ? alone(self) : new ControlPlane(self, size, new Messenger(seat, self, hasLeft));
+        // A job of one rank has nobody to talk to, and so needs no driver, no JVM flag and none of Aeron's classes.
+        return new ControlPlane(self, size, size == 1 ? null : new Messenger(seat, self, hasLeft));
     }
 
     /// Returns the group of all ranks.

@@ -121,7 +121,7 @@ final class JoinedJob implements Job {
 
     @Override
     public Port openPort() {
-        return ports.open();
+        return ports.open(wiring.transport().mayUseNetwork());
     }
 
     @Override

@@ -67,6 +67,11 @@ final class Transports implements Transport {
         return place != Place.here();
     }
 
+    /// Returns whether the settings allow the network at all.
+    boolean mayUseNetwork() {
+        return provider(allowed, true).isPresent();
+    }
+
     /// Opens the endpoint on the network, unless it is open. The [#address] then has it too.
     synchronized void openNetwork() {
         if (network != null) return;

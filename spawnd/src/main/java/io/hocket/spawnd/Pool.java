@@ -98,7 +98,7 @@ final class Pool {
             TimeUnit.NANOSECONDS.timedWait(this, leftNanos);
         }
         if (closed) throw new Full("the daemon is ending");
-        int taken = entries.size() - count(null, State.IDLE) - count(null, State.LEAVING);
+        int taken = taken();
         if (taken + count > maxWorkers) {
             throw new Full("the pool is full: %d more workers are needed, %d are in use, and the limit (%s) is %d"
                     .formatted(count, taken, Daemons.MAX_WORKERS.name(), maxWorkers));
@@ -122,6 +122,11 @@ final class Pool {
         if (closed || !kind.isReusable()) return Duration.ZERO;
         if (coming(kind) > 0) return WAIT_FOR_COMING;
         return count(kind, State.BUSY) > 0 ? WAIT_FOR_BUSY : Duration.ZERO;
+    }
+
+    /// Counts the workers that could not be dismissed to make room.
+    private int taken() {
+        return entries.size() - count(null, State.IDLE) - count(null, State.LEAVING);
     }
 
     /// Counts the workers that will be idle soon.
@@ -227,8 +232,7 @@ final class Pool {
         Worker worker;
         synchronized (this) {
             int spare = count(kind, State.IDLE) + coming(null);
-            int taken = entries.size() - count(null, State.IDLE) - count(null, State.LEAVING);
-            if (closed || spare >= maxIdle || taken + count(kind, State.IDLE) >= maxWorkers) return false;
+            if (closed || spare >= maxIdle || taken() + count(kind, State.IDLE) >= maxWorkers) return false;
             worker = add(kind, State.STARTING).worker;
             trim();
         }

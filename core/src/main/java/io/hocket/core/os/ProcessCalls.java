@@ -14,7 +14,7 @@ import java.util.List;
 /// The Linux calls with which the daemon and its workers arrange descriptors, sessions and environments.
 public final class ProcessCalls {
     /// What [#read] returns when there is nothing to read yet.
-    public static final int NOTHING_YET = -2;
+    static final int NOTHING_YET = -2;
 
     private static final int O_NOCTTY = 0x100;
     private static final int O_NONBLOCK = 0x800;

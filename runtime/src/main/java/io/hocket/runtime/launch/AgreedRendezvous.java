@@ -3,11 +3,10 @@ package io.hocket.runtime.launch;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.hocket.runtime.rendezvous.Invitation;
+import io.hocket.spawnd.client.Fingerprint;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.List;
 import java.util.Optional;
 
@@ -29,14 +28,10 @@ final class AgreedRendezvous {
             throw new IOException("%s needs the variable %s, with %d or more random characters"
                     .formatted(StepSettings.ADDRESS.name(), SECRET, MIN_SECRET_CHARS));
         }
-        try {
-            // Steps that inherit the same variables must not admit each other's ranks.
-            byte[] key = MessageDigest.getInstance("SHA-256").digest((SlurmStep.id() + " " + secret).getBytes(UTF_8));
-            return Optional.of(
-                    new Invitation(key, address.getPort(), List.of(InetAddress.getAllByName(address.getHostString()))));
-        } catch (NoSuchAlgorithmException e) {
-            throw new IOException(e);
-        }
+        // Steps that inherit the same variables must not admit each other's ranks.
+        byte[] key = Fingerprint.sha256((SlurmStep.id() + " " + secret).getBytes(UTF_8));
+        return Optional.of(
+                new Invitation(key, address.getPort(), List.of(InetAddress.getAllByName(address.getHostString()))));
     }
 
     /// Reads `HOST:PORT`, where an IPv6 address is in brackets.

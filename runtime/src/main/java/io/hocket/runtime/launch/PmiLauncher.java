@@ -52,8 +52,6 @@ public final class PmiLauncher extends StepLauncher {
     }
 
     private static final class Client implements Step {
-        private static final String KEY = "hocket.invitation";
-
         private final boolean isSlurmTask;
         private final boolean byPort = !isSet("PMI_FD");
         private int rank = number(byPort ? "PMI_ID" : "PMI_RANK");

@@ -46,8 +46,6 @@ public final class PmixLauncher extends StepLauncher {
     }
 
     private static final class Client implements Step {
-        private static final String KEY = "hocket.invitation";
-
         private final int rank;
         private final boolean isSlurmTask;
         private volatile @Nullable Pmix pmix;

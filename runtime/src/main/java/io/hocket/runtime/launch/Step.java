@@ -4,6 +4,9 @@ import java.io.IOException;
 
 /// What another launcher gives one of the ranks that it started together. [StepRank] does the rest.
 interface Step {
+    /// What the word is stored under, by the launchers that have keys.
+    String KEY = "hocket.invitation";
+
     /// Returns the rank, or the launcher's id for this process until [#open] has learnt the rank.
     int rank();
 

@@ -4,7 +4,7 @@ import io.hocket.HocketException;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /// Start-up under a launcher that is not Hocket's.
-public abstract class StepLauncher implements Launcher {
+abstract class StepLauncher implements Launcher {
 
     private static final AtomicBoolean JOINED = new AtomicBoolean();
 

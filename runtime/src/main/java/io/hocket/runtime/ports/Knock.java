@@ -4,6 +4,7 @@ import io.hocket.PortName;
 import io.hocket.core.net.Network;
 import io.hocket.spawnd.client.Connection;
 import io.hocket.spawnd.client.Fields;
+import io.hocket.spawnd.client.Fingerprint;
 import java.io.EOFException;
 import java.io.IOException;
 import java.net.ConnectException;
@@ -13,7 +14,6 @@ import java.net.Socket;
 import java.net.SocketTimeoutException;
 import java.nio.channels.SocketChannel;
 import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
@@ -36,12 +36,7 @@ final class Knock {
     }
 
     private static byte[] digest(long key, int side) {
-        try {
-            return MessageDigest.getInstance("SHA-256")
-                    .digest(new Fields.Writer().putLong(key).putInt(side).toBytes());
-        } catch (NoSuchAlgorithmException e) {
-            throw new AssertionError("every JDK has SHA-256", e);
-        }
+        return Fingerprint.sha256(new Fields.Writer().putLong(key).putInt(side).toBytes());
     }
 
     /// Returns the route in the name of a port that listens at `tcpPort`.

@@ -4,9 +4,7 @@ import io.hocket.HocketException;
 import io.hocket.Port;
 import io.hocket.PortName;
 import io.hocket.ProcessInfo;
-import io.hocket.core.Component;
 import io.hocket.core.net.Network;
-import io.hocket.core.transport.TransportProvider;
 import io.hocket.spawnd.client.Connection;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -40,7 +38,8 @@ final class OpenPort implements Port {
     private final @Nullable RemoteCallers remote;
     private final Set<String> services = new HashSet<>();
 
-    OpenPort(PortFolder folder, ClusterNames names, ProcessInfo self, Consumer<OpenPort> onClose) throws IOException {
+    OpenPort(PortFolder folder, ClusterNames names, ProcessInfo self, boolean onNetwork, Consumer<OpenPort> onClose)
+            throws IOException {
         this.folder = folder;
         this.names = names;
 
@@ -48,7 +47,7 @@ final class OpenPort implements Port {
         RemoteCallers callers = null;
         try {
             long key = ByteBuffer.wrap(Network.secret(Long.BYTES)).getLong();
-            if (mayUseNetwork()) callers = new RemoteCallers(key);
+            if (onNetwork) callers = new RemoteCallers(key);
             this.remote = callers;
             this.name = new PortName(self.host(), self.pid(), key, callers == null ? "" : callers.route);
             server.bind(UnixDomainSocketAddress.of(folder.socketOf(name)), WAITING_CONNECTIONS)
@@ -58,11 +57,6 @@ final class OpenPort implements Port {
             if (callers != null) callers.close();
             throw e;
         }
-    }
-
-    private static boolean mayUseNetwork() {
-        return Component.candidates(TransportProvider.class, TransportProvider.CHOICE).stream()
-                .anyMatch(TransportProvider::crossesHosts);
     }
 
     @Override

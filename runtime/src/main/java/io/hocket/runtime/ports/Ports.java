@@ -28,12 +28,13 @@ public final class Ports {
         this.self = self;
     }
 
-    public synchronized Port open() {
+    /// Opens a port, which also takes callers from other hosts if it is `onNetwork`.
+    public synchronized Port open(boolean onNetwork) {
         if (closed) throw new HocketException("cannot open a port after leaving the job");
         try {
             PortFolder folder = PortFolder.find();
             folder.sweep();
-            OpenPort port = new OpenPort(folder, names, self, this::forget);
+            OpenPort port = new OpenPort(folder, names, self, onNetwork, this::forget);
             open.add(port);
             return port;
         } catch (IOException e) {

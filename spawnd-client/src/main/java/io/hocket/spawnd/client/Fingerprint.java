@@ -56,8 +56,12 @@ public final class Fingerprint {
     }
 
     private static String digest(byte[] bytes) {
+        return HexFormat.of().formatHex(sha256(bytes), 0, BYTES);
+    }
+
+    public static byte[] sha256(byte[] bytes) {
         try {
-            return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(bytes), 0, BYTES);
+            return MessageDigest.getInstance("SHA-256").digest(bytes);
         } catch (NoSuchAlgorithmException e) {
             throw new IllegalStateException("every JDK has SHA-256", e);
         }

@@ -9,7 +9,7 @@ import java.util.regex.Pattern;
 /// Expands the short forms in which Slurm lists nodes and their counts. Bad text gives `IllegalArgumentException`.
 public final class NodeList {
     /// Several times the nodes of the largest machines.
-    public static final int MAX_NODES = 1 << 20;
+    static final int MAX_NODES = 1 << 20;
 
     private static final int MAX_NAME_LENGTH = 255;
     private static final Pattern RANGE = Pattern.compile("(\\d{1,18})(?:-(\\d{1,18}))?");

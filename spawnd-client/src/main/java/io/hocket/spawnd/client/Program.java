@@ -20,7 +20,7 @@ public record Program(
         String folder,
         TaskOptions tasks) {
     /// The most characters of arguments and environment together.
-    public static final int MAX_TEXT = 4 << 20;
+    static final int MAX_TEXT = 4 << 20;
 
     public Program {
         jvmOptions = List.copyOf(jvmOptions);

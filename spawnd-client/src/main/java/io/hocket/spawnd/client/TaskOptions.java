@@ -10,7 +10,7 @@ import java.util.List;
 /// @param tagged whether each line of output starts with the rank and the stream
 /// @param hosts the hosts that the ranks go to in turn, or none for any of the job's
 public record TaskOptions(boolean isCommand, boolean bound, boolean pmi, boolean tagged, List<String> hosts) {
-    public static final TaskOptions DEFAULT = onHosts(List.of());
+    static final TaskOptions DEFAULT = onHosts(List.of());
 
     public TaskOptions {
         hosts = List.copyOf(hosts);

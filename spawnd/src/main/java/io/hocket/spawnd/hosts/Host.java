@@ -7,7 +7,7 @@ import io.hocket.core.os.Place;
 /// @param slots how many ranks it takes before the next host gets any
 /// @param maxSlots how many it takes at all
 public record Host(String name, int slots, int maxSlots) {
-    public static final String LOCALHOST = "localhost";
+    static final String LOCALHOST = "localhost";
 
     /// Returns whether `name` is `localhost` or this host's own name, with or without its domain.
     public static boolean isThisOne(String name) {

@@ -19,7 +19,7 @@ import java.util.regex.Pattern;
 
 /// Reads `--hosts` and host files. Bad text gives an `IllegalArgumentException` whose message is for the user.
 public final class HostList {
-    public static final int MAX_HOSTS = 4096;
+    static final int MAX_HOSTS = 4096;
     static final int MAX_FILE_BYTES = 16 << 20;
 
     private static final int MAX_QUOTED_CHARS = 100;
