@@ -5,7 +5,6 @@ import io.hocket.Messages;
 import io.hocket.Type;
 import io.hocket.core.engine.WholeReceive;
 import io.hocket.mpi.Composite;
-import io.hocket.mpi.Data;
 import io.hocket.mpi.Endpoint;
 import io.hocket.mpi.SendMode;
 import java.util.Map;
@@ -112,86 +111,86 @@ public class Comm {
     /// Sends a message, and returns when `buf` may be reused.
     public void Send(@Nullable Object buf, int offset, int count, Datatype datatype, int dest, int tag)
             throws MPIException {
-        send(datatype.in(buf, offset, count), dest, tag, SendMode.STANDARD);
+        send(buf, offset, count, datatype, dest, tag, SendMode.STANDARD);
     }
 
     /// Starts [#Send].
     public Request Isend(@Nullable Object buf, int offset, int count, Datatype datatype, int dest, int tag)
             throws MPIException {
-        return new Request(startSend(datatype.in(buf, offset, count), dest, tag, SendMode.STANDARD), null);
+        return new Request(startSend(buf, offset, count, datatype, dest, tag, SendMode.STANDARD), null);
     }
 
     /// Prepares [#Send], to be started many times.
     public Prequest Send_init(@Nullable Object buf, int offset, int count, Datatype datatype, int dest, int tag)
             throws MPIException {
-        return new Prequest(() -> startSend(datatype.in(buf, offset, count), dest, tag, SendMode.STANDARD), null);
+        return new Prequest(() -> startSend(buf, offset, count, datatype, dest, tag, SendMode.STANDARD), null);
     }
 
     /// Sends a copy of a message, without waiting for its receive.
     public void Bsend(@Nullable Object buf, int offset, int count, Datatype datatype, int dest, int tag)
             throws MPIException {
-        send(datatype.in(buf, offset, count), dest, tag, SendMode.BUFFERED);
+        send(buf, offset, count, datatype, dest, tag, SendMode.BUFFERED);
     }
 
     /// Starts [#Bsend].
     public Request Ibsend(@Nullable Object buf, int offset, int count, Datatype datatype, int dest, int tag)
             throws MPIException {
-        return new Request(startSend(datatype.in(buf, offset, count), dest, tag, SendMode.BUFFERED), null);
+        return new Request(startSend(buf, offset, count, datatype, dest, tag, SendMode.BUFFERED), null);
     }
 
     /// Prepares [#Bsend], to be started many times.
     public Prequest Bsend_init(@Nullable Object buf, int offset, int count, Datatype datatype, int dest, int tag)
             throws MPIException {
-        return new Prequest(() -> startSend(datatype.in(buf, offset, count), dest, tag, SendMode.BUFFERED), null);
+        return new Prequest(() -> startSend(buf, offset, count, datatype, dest, tag, SendMode.BUFFERED), null);
     }
 
     /// Sends a message, and returns only when a receive has matched it.
     public void Ssend(@Nullable Object buf, int offset, int count, Datatype datatype, int dest, int tag)
             throws MPIException {
-        send(datatype.in(buf, offset, count), dest, tag, SendMode.SYNCHRONOUS);
+        send(buf, offset, count, datatype, dest, tag, SendMode.SYNCHRONOUS);
     }
 
     /// Starts [#Ssend].
     public Request Issend(@Nullable Object buf, int offset, int count, Datatype datatype, int dest, int tag)
             throws MPIException {
-        return new Request(startSend(datatype.in(buf, offset, count), dest, tag, SendMode.SYNCHRONOUS), null);
+        return new Request(startSend(buf, offset, count, datatype, dest, tag, SendMode.SYNCHRONOUS), null);
     }
 
     /// Prepares [#Ssend], to be started many times.
     public Prequest Ssend_init(@Nullable Object buf, int offset, int count, Datatype datatype, int dest, int tag)
             throws MPIException {
-        return new Prequest(() -> startSend(datatype.in(buf, offset, count), dest, tag, SendMode.SYNCHRONOUS), null);
+        return new Prequest(() -> startSend(buf, offset, count, datatype, dest, tag, SendMode.SYNCHRONOUS), null);
     }
 
     /// Sends a message whose receive has been started. It is the same as [#Send].
     public void Rsend(@Nullable Object buf, int offset, int count, Datatype datatype, int dest, int tag)
             throws MPIException {
-        send(datatype.in(buf, offset, count), dest, tag, SendMode.STANDARD);
+        send(buf, offset, count, datatype, dest, tag, SendMode.STANDARD);
     }
 
     /// Starts [#Rsend].
     public Request Irsend(@Nullable Object buf, int offset, int count, Datatype datatype, int dest, int tag)
             throws MPIException {
-        return new Request(startSend(datatype.in(buf, offset, count), dest, tag, SendMode.STANDARD), null);
+        return new Request(startSend(buf, offset, count, datatype, dest, tag, SendMode.STANDARD), null);
     }
 
     /// Prepares [#Rsend], to be started many times.
     public Prequest Rsend_init(@Nullable Object buf, int offset, int count, Datatype datatype, int dest, int tag)
             throws MPIException {
-        return new Prequest(() -> startSend(datatype.in(buf, offset, count), dest, tag, SendMode.STANDARD), null);
+        return new Prequest(() -> startSend(buf, offset, count, datatype, dest, tag, SendMode.STANDARD), null);
     }
 
-    private void send(Data data, int dest, int tag, SendMode mode) {
+    private void send(@Nullable Object buf, int offset, int count, Datatype type, int dest, int tag, SendMode mode) {
         try {
-            endpoint().send(Encoded.outgoing(data), destination(dest), tag, mode);
+            endpoint().send(type.outgoing(buf, offset, count), destination(dest), tag, mode);
         } catch (HocketException e) {
             throw new MPIException(e);
         }
     }
 
-    private io.hocket.Request startSend(Data data, int dest, int tag, SendMode mode) {
+    private io.hocket.Request startSend(@Nullable Object buf, int offset, int count, Datatype type, int dest, int tag, SendMode mode) {
         try {
-            return endpoint().startSend(Encoded.outgoing(data), destination(dest), tag, mode);
+            return endpoint().startSend(type.outgoing(buf, offset, count), destination(dest), tag, mode);
         } catch (HocketException e) {
             throw new MPIException(e);
         }
@@ -200,11 +199,9 @@ public class Comm {
     /// Waits for a message of at most `count` items.
     public Status Recv(@Nullable Object buf, int offset, int count, Datatype datatype, int source, int tag)
             throws MPIException {
-        Data data = datatype.in(buf, offset, count);
-        if (Encoded.applies(data))
-            return Irecv(buf, offset, count, datatype, source, tag).Wait();
+        if (datatype.encodes(buf)) return Irecv(buf, offset, count, datatype, source, tag).Wait();
         try {
-            return new Status(endpoint().receive(data.typed(), source(source), tag(tag)), data);
+            return new Status(endpoint().receive(datatype.view(buf, offset, count), source(source), tag(tag)), datatype.toCount(count));
         } catch (HocketException e) {
             throw new MPIException(e);
         }
@@ -213,23 +210,21 @@ public class Comm {
     /// Starts a [#Recv]. Objects are put into the buffer by the wait or test that finds the request finished.
     public Request Irecv(@Nullable Object buf, int offset, int count, Datatype datatype, int source, int tag)
             throws MPIException {
-        Data data = datatype.in(buf, offset, count);
-        return new Request(startReceive(data, source, tag), data);
+        return new Request(startReceive(buf, offset, count, datatype, source, tag), datatype.toCount(count));
     }
 
     /// Prepares a [#Recv] that can be started many times.
     public Prequest Recv_init(@Nullable Object buf, int offset, int count, Datatype datatype, int source, int tag)
             throws MPIException {
-        Data data = datatype.in(buf, offset, count);
-        return new Prequest(() -> startReceive(data, source, tag), data);
+        return new Prequest(() -> startReceive(buf, offset, count, datatype, source, tag), datatype.toCount(count));
     }
 
-    private io.hocket.Request startReceive(Data data, int source, int tag) {
+    private io.hocket.Request startReceive(@Nullable Object buf, int offset, int count, Datatype type, int source, int tag) {
         try {
             if (source == NO_RANK) return Composite.finished(io.hocket.Status.EMPTY);
-            if (!Encoded.applies(data)) return endpoint().startReceive(data.typed(), source(source), tag(tag));
+            if (!type.encodes(buf)) return endpoint().startReceive(type.view(buf, offset, count), source(source), tag(tag));
             WholeReceive message = endpoint().startWhole(source(source), tag(tag));
-            return Composite.then(message, true, _ -> Encoded.deliver(message, data));
+            return Composite.then(message, true, _ -> Encoded.deliver(message, type.in(buf, offset, count)));
         } catch (HocketException e) {
             throw new MPIException(e);
         }
@@ -250,22 +245,20 @@ public class Comm {
             int source,
             int recvtag)
             throws MPIException {
-        Data in = sendtype.in(sendbuf, sendoffset, sendcount);
-        Data out = recvtype.in(recvbuf, recvoffset, recvcount);
         try {
-            if (!Encoded.applies(out)) {
+            if (!recvtype.encodes(recvbuf)) {
                 return new Status(
                         endpoint()
                                 .sendReceive(
-                                        Encoded.outgoing(in),
+                                        sendtype.outgoing(sendbuf, sendoffset, sendcount),
                                         destination(dest),
                                         sendtag,
-                                        out.typed(),
+                                        recvtype.view(recvbuf, recvoffset, recvcount),
                                         source(source),
                                         tag(recvtag)),
-                        out);
+                        recvtype.toCount(recvcount));
             }
-            io.hocket.Request send = startSend(in, dest, sendtag, SendMode.STANDARD);
+            io.hocket.Request send = startSend(sendbuf, sendoffset, sendcount, sendtype, dest, sendtag, SendMode.STANDARD);
             Status status = Recv(recvbuf, recvoffset, recvcount, recvtype, source, recvtag);
             send.await();
             return status;

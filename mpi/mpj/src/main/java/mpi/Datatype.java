@@ -2,6 +2,8 @@ package mpi;
 
 import io.hocket.Type;
 import io.hocket.mpi.Data;
+import io.hocket.core.memory.Memory;
+import io.hocket.mpi.Reductions;
 import io.hocket.mpi.TypeMap;
 import java.util.Arrays;
 import java.util.List;
@@ -26,6 +28,7 @@ public abstract class Datatype implements Freeable {
 
     final TypeMap map;
     private final Type base;
+    private final int baseBytes;
 
     /// Creates a datatype with no elements.
     public Datatype() {
@@ -35,6 +38,7 @@ public abstract class Datatype implements Freeable {
     private Datatype(TypeMap map, Type base) {
         this.map = map;
         this.base = base;
+        this.baseBytes = base.bytes();
         this.baseType = base == Type.OBJECT ? OBJECT_NUMBER : NUMBERED.indexOf(base) + 1;
     }
 
@@ -43,7 +47,29 @@ public abstract class Datatype implements Freeable {
     }
 
     Data in(@Nullable Object buffer, int offset, int count) {
-        return new Data(buffer, (long) offset * base.bytes(), count, map);
+        return new Data(buffer, (long) offset * baseBytes, count, map);
+    }
+
+    /// Returns whether the items are [Encoded]. The calls on messages ask this so that they need no [Data] otherwise.
+    boolean encodes(@Nullable Object buffer) {
+        return Encoded.applies(buffer, map);
+    }
+
+    Memory view(@Nullable Object buffer, int offset, int count) {
+        return map.view(buffer, (long) offset * baseBytes, count);
+    }
+
+    Memory outgoing(@Nullable Object buffer, int offset, int count) {
+        return encodes(buffer) ? Encoded.outgoing(in(buffer, offset, count)) : view(buffer, offset, count);
+    }
+
+    Memory numbers(@Nullable Object buffer, int offset, int count) {
+        return Reductions.numbers(buffer, (long) offset * baseBytes, count, map);
+    }
+
+    /// Returns what a status needs to count the items of a receive: nothing, if each is one element.
+    @Nullable Data toCount(int count) {
+        return map.size() == baseBytes ? null : in(null, 0, count);
     }
 
     /// Returns [#baseType].

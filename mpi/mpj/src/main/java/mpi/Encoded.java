@@ -6,6 +6,8 @@ import io.hocket.core.memory.Memory;
 import io.hocket.core.memory.Spans;
 import io.hocket.mpi.Data;
 import io.hocket.mpi.ErrorClass;
+import io.hocket.mpi.TypeMap;
+import org.jspecify.annotations.Nullable;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -23,12 +25,14 @@ final class Encoded {
     private Encoded() {}
 
     static boolean applies(Data data) {
-        return data.map().type() == Type.OBJECT || data.buffer() instanceof mpjbuf.Buffer;
+        return applies(data.buffer(), data.map());
     }
 
-    /// Returns what to send for any data.
+    static boolean applies(@Nullable Object buffer, TypeMap map) {
+        return map.type() == Type.OBJECT || buffer instanceof mpjbuf.Buffer;
+    }
+
     static Memory outgoing(Data data) {
-        if (!applies(data)) return data.typed();
         byte[] bytes = encode(data);
         return Spans.ofArray(bytes, bytes.length, Type.OBJECT);
     }

@@ -293,14 +293,13 @@ public class Intracomm extends Comm {
             Datatype datatype,
             Op op)
             throws MPIException {
-        Data in = datatype.in(sendbuf, sendoffset, count);
-        if (Encoded.applies(in)) {
+        if (datatype.encodes(sendbuf)) {
             Reduce(sendbuf, sendoffset, recvbuf, recvoffset, count, datatype, op, 0);
             Bcast(recvbuf, recvoffset, count, datatype, 0);
             return;
         }
         try {
-            endpoint().reductions().allReduce(WAIT, in, datatype.in(recvbuf, recvoffset, count), op.on(datatype));
+            endpoint().reductions().allReduce(WAIT, datatype.numbers(sendbuf, sendoffset, count), datatype.numbers(recvbuf, recvoffset, count), datatype.map, op.on(datatype));
         } catch (HocketException e) {
             throw new MPIException(e);
         }

@@ -22,7 +22,7 @@ public class Status extends mpjdev.Status implements Freeable {
         bytes = other.countInBytes;
     }
 
-    /// @param into the receive's data, if there was one
+    /// @param into the receive's data, unless its items are single elements
     Status(io.hocket.Status found, @Nullable Data into) {
         super(found.source() < 0 ? Comm.NO_RANK : found.source(), found.tag() < 0 ? Comm.ANY : found.tag(), 0);
         bytes = found.count() * found.type().bytes();

@@ -4,6 +4,7 @@ import io.hocket.Type;
 import io.hocket.core.memory.Memory;
 import io.hocket.mpi.Data;
 import io.hocket.mpi.ErrorClass;
+import io.hocket.mpi.Reductions;
 import io.hocket.mpi.TypeMap;
 import java.util.Arrays;
 import java.util.function.UnaryOperator;
@@ -39,6 +40,10 @@ public final class Datatype implements Freeable, Cloneable {
 
     Memory view(@Nullable Object buffer, int count) {
         return map().view(buffer, 0, count);
+    }
+
+    Memory numbers(@Nullable Object buffer, int count) {
+        return Reductions.numbers(buffer, 0, count, map());
     }
 
     Data in(@Nullable Object buffer, int count) {

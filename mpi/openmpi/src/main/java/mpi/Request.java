@@ -1,6 +1,7 @@
 package mpi;
 
 import io.hocket.HocketException;
+import io.hocket.core.engine.Requests;
 import io.hocket.mpi.Composite;
 import io.hocket.mpi.Waits;
 import java.util.Arrays;
@@ -50,8 +51,9 @@ public class Request implements Freeable {
 
     /// Waits for the call to finish.
     public final Status waitStatus() throws MPIException {
-        io.hocket.Status found = finish();
-        return found == null ? Status.ofBytes(0) : new Status(found);
+        io.hocket.Request started = active;
+        finish();
+        return started == null ? Status.ofBytes(0) : new Status(started.await());
     }
 
     /// Waits for the call to finish.
@@ -59,13 +61,12 @@ public class Request implements Freeable {
         finish();
     }
 
-    private io.hocket.@Nullable Status finish() throws MPIException {
+    private void finish() throws MPIException {
         io.hocket.Request started = active;
-        if (started == null) return null;
+        if (started == null) return;
         try {
-            io.hocket.Status found = started.await();
+            Requests.finish(started);
             active = null;
-            return found;
         } catch (HocketException e) {
             if (!(e.getCause() instanceof InterruptedException)) active = null;
             throw errhandler.raise(e);

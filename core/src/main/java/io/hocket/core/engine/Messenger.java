@@ -212,13 +212,22 @@ public final class Messenger {
 
     public Request startSend(Span span, int to, int tag) {
         Memory memory = Memory.readable(span);
+        return trySend(memory, to, tag) ? new Finished(Status.EMPTY) : startSend(memory, to, tag, Mode.STANDARD);
+    }
+
+    /// Like [#startSend], for a caller that has requests of its own. Returns null if the send has finished.
+    public @Nullable Request startSendUnlessDone(Span span, int to, int tag) {
+        Memory memory = Memory.readable(span);
+        return trySend(memory, to, tag) ? null : startSend(memory, to, tag, Mode.STANDARD);
+    }
+
+    private boolean trySend(Memory memory, int to, int tag) {
         Lease lease = lock.lock();
         try {
-            if (sendDirectly(memory, to, tag)) return new Finished(Status.EMPTY);
+            return sendDirectly(memory, to, tag);
         } finally {
             lock.unlock(lease);
         }
-        return startSend(memory, to, tag, Mode.STANDARD);
     }
 
     public Request startSendSynchronous(Span span, int to, int tag) {

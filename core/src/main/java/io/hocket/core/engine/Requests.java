@@ -2,6 +2,7 @@ package io.hocket.core.engine;
 
 import io.hocket.HocketException;
 import io.hocket.Request;
+import io.hocket.Status;
 import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +26,22 @@ public final class Requests {
             }
         }
         if (first != null) throw first;
+    }
+
+    /// Waits for a request of any kind, without working out its status.
+    public static void finish(Request request) {
+        if (request instanceof Operation operation) {
+            if (!operation.isDone()) operation.engine.waiting.awaitStarted(operation);
+            operation.rethrowFailure();
+            operation.deliver();
+        } else if (!(request instanceof Finished)) {
+            request.await();
+        }
+    }
+
+    /// Returns a request that has finished. It may be shared if it is never given to [#awaitAny] or [#testAny].
+    public static Request finished(Status status) {
+        return new Finished(status);
     }
 
     public static boolean testAll(Request[] requests) {

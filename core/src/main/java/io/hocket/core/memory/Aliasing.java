@@ -21,6 +21,9 @@ final class Aliasing {
 
     static boolean overlap(Memory a, Memory b) {
         if (a.bytes == 0 || b.bytes == 0 || !sameHolder(a, b)) return false;
+        if (a instanceof SegmentMemory one && b instanceof SegmentMemory other) {
+            return one.locate(0) < other.locate(other.bytes) && other.locate(0) < one.locate(one.bytes);
+        }
         if (!touches(b.root(), a.root().locate(0), a.root().bytes)) return false;
         if (a instanceof StridedMemory one && b instanceof StridedMemory other && one.fitsBetween(other)) return false;
         if (a == b) return true;

@@ -17,6 +17,8 @@ import io.hocket.runtime.Extensions;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
+import io.hocket.core.engine.Requests;
 import java.util.OptionalInt;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -37,6 +39,7 @@ public final class Endpoint {
 
     private static final int GROUP_TAGS = Extensions.FIRST_SIDE_TAG + Exchange.TAGS;
     private static final int TAG_MASK = 0xfffffff;
+    private static final Request SENT = Requests.finished(Status.EMPTY);
 
     final Session session;
     final Messenger side;
@@ -124,10 +127,10 @@ public final class Endpoint {
 
     public Request startSend(Memory data, int to, int tag, SendMode mode) {
         checkDestination(to, tag);
-        if (mode == SendMode.STANDARD) return messenger.startSend(data, to, tag);
+        if (mode == SendMode.STANDARD) return Objects.requireNonNullElse(messenger.startSendUnlessDone(data, to, tag), SENT);
         if (mode == SendMode.SYNCHRONOUS) return messenger.startSendSynchronous(data, to, tag);
         sendBuffered(data, to, tag);
-        return Composite.finished(Status.EMPTY);
+        return SENT;
     }
 
     /// The copy is on the heap, so the buffer that the program attached sets no limit.

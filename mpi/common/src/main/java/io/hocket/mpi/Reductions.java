@@ -6,6 +6,8 @@ import io.hocket.Request;
 import io.hocket.core.memory.Memory;
 import io.hocket.core.memory.Spans;
 import io.hocket.core.reduce.Operator;
+import java.nio.Buffer;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
@@ -42,13 +44,13 @@ public final class Reductions {
         return null;
     }
 
-    public @Nullable Request allReduce(boolean wait, Data in, Data out, Reduction reduction) {
-        Operator op = reduction.operatorFor(in.map());
-        Memory target = numbers(out);
-        Memory source = Moves.apart(numbers(in), target, 0);
+    /// Takes spans from [#numbers], because the JIT could not do away with [Data] that is passed to so large a method.
+    public @Nullable Request allReduce(boolean wait, Memory in, Memory target, TypeMap map, Reduction reduction) {
+        Operator op = reduction.operatorFor(map);
+        Memory source = in.overlaps(target) ? Moves.apart(in, target, 0) : in;
         if (comm == null || op == null) {
             if (wait) endpoint.agreeOn("allReduce");
-            return fold(wait, reduction, in.map(), _ -> source, target, peers);
+            return fold(wait, reduction, map, _ -> source, target, peers);
         }
         if (!wait) return comm.startAllReduce(source, target, op);
         comm.allReduce(source, target, op);
@@ -167,10 +169,15 @@ public final class Reductions {
     }
 
     private static Memory numbers(Data data) {
-        if (Storage.hasForeignOrder(data.buffer())) {
+        return numbers(data.buffer(), data.offset(), data.count(), data.map());
+    }
+
+    /// Views items that are to be computed with.
+    public static Memory numbers(@Nullable Object buffer, long offset, long count, TypeMap map) {
+        if (buffer instanceof Buffer typed && !(typed instanceof ByteBuffer) && Storage.hasForeignOrder(typed)) {
             throw ErrorClass.BUFFER.error("the buffer of a reduction is not in this machine's byte order. Make it with"
                     + " MPI.newIntBuffer or the like, or call order(ByteOrder.nativeOrder()) before making a view");
         }
-        return data.typed();
+        return map.view(buffer, offset, count);
     }
 }

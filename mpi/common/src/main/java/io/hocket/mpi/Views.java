@@ -6,13 +6,16 @@ import io.hocket.core.memory.Spans;
 import java.lang.ref.WeakReference;
 import java.lang.reflect.Array;
 import java.nio.Buffer;
+import java.nio.ByteBuffer;
+import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
-/// Makes the spans of one datatype. A plain run of an array costs one small object. Any other span is remembered for
+/// Makes the spans of one datatype. A plain run of an array or of a heap buffer costs one small object. Any other span is remembered for
 /// a while, because programs use the same few buffers again and again.
 final class Views {
-    private static final int SLOTS_OF_BASIC_TYPE = 512;
+    private static final int SLOTS_OF_BASIC_TYPE = 1024;
     private static final int SLOTS_OF_DERIVED_TYPE = 16;
+    private static final int PROBES = 4;
     private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
     private static final Memory EMPTY = Spans.scratch(Type.BYTE, 0);
 
@@ -29,6 +32,7 @@ final class Views {
     private final Type type;
     private final int shift;
     private final long size;
+    private final long elements;
     /// The class of the arrays that items fill without gaps, if there is one.
     private final @Nullable Class<?> plainArray;
 
@@ -41,6 +45,7 @@ final class Views {
         this.type = map.type();
         this.shift = Integer.numberOfTrailingZeros(type.bytes());
         this.size = map.size();
+        this.elements = size >> shift;
         this.slots = size == type.bytes() ? SLOTS_OF_BASIC_TYPE : SLOTS_OF_DERIVED_TYPE;
         boolean plain = map.isGapless(2) && map.trueLowerBound() == 0 && size > 0 && size <= Integer.MAX_VALUE;
         this.plainArray = plain ? Storage.arrayClassOf(type) : null;
@@ -48,35 +53,55 @@ final class Views {
 
     /// @param asBytes whether the span's type is to be `BYTE`, whatever the datatype's
     Memory of(@Nullable Object buffer, long offset, long count, boolean asBytes) {
-        if (buffer == null) return create(null, offset, count, asBytes);
-        if (buffer.getClass() == plainArray && (!asBytes || type == Type.BYTE) && (count | offset >> 3) >>> 31 == 0) {
-            long first = offset >> shift;
-            long length = (count * size) >> shift;
-            if (first << shift == offset && length >= 0 && first + length <= Array.getLength(buffer)) {
-                return Spans.ofArray(buffer, (int) first, (int) length, type);
-            }
+        if (buffer != null && buffer.getClass() == plainArray) {
+            return ofArray(buffer, buffer, 0, Array.getLength(buffer), offset, count, asBytes);
         }
-        // Slices of arrays are made for one call, so they are not worth remembering.
-        if (buffer instanceof Buffer slice && slice.hasArray() && !asBytes) return create(slice, offset, count, false);
+        // Every method of a Buffer is a virtual call, unless the JIT knows its kind.
+        if (buffer instanceof ByteBuffer bytes) {
+            if (!bytes.hasArray() || plainArray != byte[].class) return recall(buffer, offset, count, asBytes);
+            return ofArray(buffer, bytes.array(), bytes.arrayOffset(), bytes.capacity(), offset, count, asBytes);
+        }
+        if (buffer instanceof Buffer slice && slice.hasArray() && slice.array().getClass() == plainArray) {
+            return ofArray(buffer, slice.array(), slice.arrayOffset(), slice.capacity(), offset, count, asBytes);
+        }
         return recall(buffer, offset, count, asBytes);
     }
 
-    private Memory recall(Object buffer, long offset, long count, boolean asBytes) {
+    /// @param origin where `buffer`, of `capacity` elements, starts in its plain array
+    private Memory ofArray(
+            Object buffer, Object array, int origin, int capacity, long offset, long count, boolean asBytes) {
+        long first = offset >> shift;
+        long length = count * elements;
+        boolean valid = (count | first) >>> 31 == 0 && first << shift == offset && first + length <= capacity;
+        if (!valid || (asBytes && type != Type.BYTE)) return recall(buffer, offset, count, asBytes);
+        return Spans.ofArray(array, origin + (int) first, (int) length, type);
+    }
+
+    private Memory recall(@Nullable Object buffer, long offset, long count, boolean asBytes) {
+        if (buffer == null) return create(null, offset, count, asBytes);
+        long key = System.identityHashCode(buffer) + offset + (count << Integer.SIZE);
+        int hash = (int) ((key * GOLDEN_RATIO) >>> 40);
+        @Nullable View[] views = recent.get();
+        for (int probe = 0; views != null && probe < PROBES; probe++) {
+            View view = views[(hash + probe) & (views.length - 1)];
+            if (view == null) break;
+            if (view.isOf(buffer, offset, count, asBytes)) return view.memory;
+        }
+        return remember(hash, new View(buffer, offset, count, asBytes, create(buffer, offset, count, asBytes)));
+    }
+
+    /// Takes a free slot, or else any one, so that buffers which are used in turn do not keep evicting each other.
+    private Memory remember(int hash, View view) {
         @Nullable View[] views = recent.get();
         if (views == null) {
             views = new View[slots];
             recent = new WeakReference<>(views);
         }
-        long key = System.identityHashCode(buffer) + offset + (count << Integer.SIZE);
-        int slot = (int) ((key * GOLDEN_RATIO) >>> 40) & (views.length - 1);
-        View first = views[slot];
-        if (first != null && first.isOf(buffer, offset, count, asBytes)) return first.memory;
-        View second = views[slot ^ 1];
-        if (second != null && second.isOf(buffer, offset, count, asBytes)) return second.memory;
-        Memory made = create(buffer, offset, count, asBytes);
-        if (first != null) views[slot ^ 1] = first;
-        views[slot] = new View(buffer, offset, count, asBytes, made);
-        return made;
+        int probe = 0;
+        while (probe < PROBES && views[(hash + probe) & (slots - 1)] != null) probe++;
+        if (probe == PROBES) probe = ThreadLocalRandom.current().nextInt(PROBES);
+        views[(hash + probe) & (slots - 1)] = view;
+        return view.memory;
     }
 
     /// Buffers are equal by content.
