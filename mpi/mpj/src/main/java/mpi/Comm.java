@@ -188,7 +188,8 @@ public class Comm {
         }
     }
 
-    private io.hocket.Request startSend(@Nullable Object buf, int offset, int count, Datatype type, int dest, int tag, SendMode mode) {
+    private io.hocket.Request startSend(
+            @Nullable Object buf, int offset, int count, Datatype type, int dest, int tag, SendMode mode) {
         try {
             return endpoint().startSend(type.outgoing(buf, offset, count), destination(dest), tag, mode);
         } catch (HocketException e) {
@@ -199,9 +200,12 @@ public class Comm {
     /// Waits for a message of at most `count` items.
     public Status Recv(@Nullable Object buf, int offset, int count, Datatype datatype, int source, int tag)
             throws MPIException {
-        if (datatype.encodes(buf)) return Irecv(buf, offset, count, datatype, source, tag).Wait();
+        if (datatype.encodes(buf))
+            return Irecv(buf, offset, count, datatype, source, tag).Wait();
         try {
-            return new Status(endpoint().receive(datatype.view(buf, offset, count), source(source), tag(tag)), datatype.toCount(count));
+            return new Status(
+                    endpoint().receive(datatype.view(buf, offset, count), source(source), tag(tag)),
+                    datatype.toCount(count));
         } catch (HocketException e) {
             throw new MPIException(e);
         }
@@ -219,10 +223,12 @@ public class Comm {
         return new Prequest(() -> startReceive(buf, offset, count, datatype, source, tag), datatype.toCount(count));
     }
 
-    private io.hocket.Request startReceive(@Nullable Object buf, int offset, int count, Datatype type, int source, int tag) {
+    private io.hocket.Request startReceive(
+            @Nullable Object buf, int offset, int count, Datatype type, int source, int tag) {
         try {
             if (source == NO_RANK) return Composite.finished(io.hocket.Status.EMPTY);
-            if (!type.encodes(buf)) return endpoint().startReceive(type.view(buf, offset, count), source(source), tag(tag));
+            if (!type.encodes(buf))
+                return endpoint().startReceive(type.view(buf, offset, count), source(source), tag(tag));
             WholeReceive message = endpoint().startWhole(source(source), tag(tag));
             return Composite.then(message, true, _ -> Encoded.deliver(message, type.in(buf, offset, count)));
         } catch (HocketException e) {
@@ -258,7 +264,8 @@ public class Comm {
                                         tag(recvtag)),
                         recvtype.toCount(recvcount));
             }
-            io.hocket.Request send = startSend(sendbuf, sendoffset, sendcount, sendtype, dest, sendtag, SendMode.STANDARD);
+            io.hocket.Request send =
+                    startSend(sendbuf, sendoffset, sendcount, sendtype, dest, sendtag, SendMode.STANDARD);
             Status status = Recv(recvbuf, recvoffset, recvcount, recvtype, source, recvtag);
             send.await();
             return status;

@@ -1,8 +1,8 @@
 package mpi;
 
 import io.hocket.Type;
-import io.hocket.mpi.Data;
 import io.hocket.core.memory.Memory;
+import io.hocket.mpi.Data;
 import io.hocket.mpi.Reductions;
 import io.hocket.mpi.TypeMap;
 import java.util.Arrays;
@@ -68,7 +68,8 @@ public abstract class Datatype implements Freeable {
     }
 
     /// Returns what a status needs to count the items of a receive: nothing, if each is one element.
-    @Nullable Data toCount(int count) {
+    @Nullable
+    Data toCount(int count) {
         return map.size() == baseBytes ? null : in(null, 0, count);
     }
 

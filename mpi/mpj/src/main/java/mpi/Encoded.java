@@ -7,7 +7,6 @@ import io.hocket.core.memory.Spans;
 import io.hocket.mpi.Data;
 import io.hocket.mpi.ErrorClass;
 import io.hocket.mpi.TypeMap;
-import org.jspecify.annotations.Nullable;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -18,6 +17,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /// Data whose size a receiver cannot know: objects, in Java's serialization, and packed buffers. A message of them
 /// starts with an `int`, the number of objects or of packed bytes, which a probe can see.

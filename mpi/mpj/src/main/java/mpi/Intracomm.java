@@ -41,7 +41,7 @@ public class Intracomm extends Comm {
     /// Lays the first ranks out on a grid.
     public @Nullable Cartcomm Create_cart(int[] dims, boolean[] periods, boolean reorder) throws MPIException {
         Topology.Cartesian grid = MPIException.around(() -> Topology.Cartesian.of(dims, periods));
-        return made(() -> endpoint().firstRanks(grid.nodes()), ranks -> new Cartcomm(ranks, grid));
+        return made(() -> grid.layOut(endpoint()), ranks -> new Cartcomm(ranks, grid));
     }
 
     /// Makes the first ranks the nodes of a graph.
@@ -49,7 +49,7 @@ public class Intracomm extends Comm {
     /// @param index for each node, how many edges it and those before it have
     public @Nullable Graphcomm Create_graph(int[] index, int[] edges, boolean reorder) {
         Topology.Graph graph = MPIException.around(() -> Topology.Graph.of(index, edges));
-        return made(() -> endpoint().firstRanks(index.length), ranks -> new Graphcomm(ranks, graph));
+        return made(() -> graph.layOut(endpoint()), ranks -> new Graphcomm(ranks, graph));
     }
 
     private static <T> @Nullable T made(Supplier<@Nullable Endpoint> making, Function<Endpoint, T> kind) {
@@ -299,7 +299,14 @@ public class Intracomm extends Comm {
             return;
         }
         try {
-            endpoint().reductions().allReduce(WAIT, datatype.numbers(sendbuf, sendoffset, count), datatype.numbers(recvbuf, recvoffset, count), datatype.map, op.on(datatype));
+            endpoint()
+                    .reductions()
+                    .allReduce(
+                            WAIT,
+                            datatype.numbers(sendbuf, sendoffset, count),
+                            datatype.numbers(recvbuf, recvoffset, count),
+                            datatype.map,
+                            op.on(datatype));
         } catch (HocketException e) {
             throw new MPIException(e);
         }

@@ -1637,7 +1637,9 @@ public class Comm implements Freeable, Cloneable {
             boolean wait, @Nullable Object sendbuf, @Nullable Object recvbuf, int count, Datatype type, Op op)
             throws MPIException {
         try {
-            return reductions().allReduce(wait, type.numbers(sendbuf, count), type.numbers(recvbuf, count), type.map(), op.on(type));
+            return reductions()
+                    .allReduce(
+                            wait, type.numbers(sendbuf, count), type.numbers(recvbuf, count), type.map(), op.on(type));
         } catch (HocketException e) {
             throw errhandler.raise(e);
         }

@@ -12,6 +12,7 @@ import io.hocket.Window;
 import io.hocket.mpi.Composite;
 import io.hocket.mpi.Data;
 import io.hocket.mpi.ErrorClass;
+import io.hocket.mpi.MpiError;
 import java.io.IOException;
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
@@ -119,6 +120,8 @@ public final class File {
             if (act) action.run();
         } catch (IOException e) {
             failure = explain(path, e);
+        } catch (MpiError e) {
+            failure = e;
         }
         long code = ranks.allReduce(
                 failure == null ? 0 : ErrorClass.of(failure, ErrorClass.IO).code(), io.hocket.Op.MAX);
@@ -196,11 +199,10 @@ public final class File {
     }
 
     private void resize(long size, boolean mayCut) throws MPIException {
-        errhandler.run(() -> {
+        runTogether(true, () -> {
             checkAllowed(true);
             if (size < 0) throw ErrorClass.ARG.error("a file cannot have " + size + " bytes");
-        });
-        runTogether(comm.rank() == OWNER, () -> {
+            if (comm.rank() != OWNER) return channel;
             if (size > channel.size()) channel.write(ByteBuffer.allocate(1), size - 1);
             return mayCut ? channel.truncate(size) : channel;
         });
@@ -237,7 +239,9 @@ public final class File {
     public void setView(long disp, Datatype etype, Datatype filetype, String datarep) throws MPIException {
         errhandler.run(comm::barrier);
         long start = disp == MPI.DISPLACEMENT_CURRENT ? getByteOffset(getPositionShared()) : disp;
-        access = call(() -> new FileAccess(channel, start, etype.map(), filetype.map(), datarep));
+        FileAccess[] made = new FileAccess[1];
+        runTogether(true, () -> made[0] = new FileAccess(channel, start, etype.map(), filetype.map(), datarep));
+        access = made[0];
         view = new FileView(start, etype, filetype, datarep);
         position = 0;
         seekShared(0, MPI.SEEK_SET);
@@ -296,7 +300,11 @@ public final class File {
 
     private synchronized Status atPointer(boolean write, @Nullable Object buf, int count, Datatype type)
             throws MPIException {
-        long bytes = call(() -> transfer(write, position, type.in(buf, count)));
+        long bytes = call(() -> {
+            Data data = type.in(buf, count);
+            access.unitsOf(data); // The pointer cannot stop within a unit, so the next access would overlap this one.
+            return transfer(write, position, data);
+        });
         position += access.unitsIn(bytes);
         return Status.ofBytes(bytes);
     }
@@ -311,14 +319,18 @@ public final class File {
 
     private Status inRankOrder(boolean write, @Nullable Object buf, int count, Datatype type) throws MPIException {
         return Status.ofBytes(call(() -> {
-            Data data = type.in(buf, count);
-            long[] own = {access.unitsOf(data)};
+            long[] own = new long[1];
+            together(comm, path, true, () -> {
+                checkAllowed(write);
+                own[0] = access.unitsOf(type.in(buf, count));
+                return own;
+            });
             long[] upToHere = new long[1];
             comm.scan(Span.of(own), Span.of(upToHere), io.hocket.Op.SUM);
             int last = comm.size() - 1;
             long[] first = {comm.rank() == last ? shared.getAndAdd(upToHere[0], OWNER, 0) : 0};
             comm.broadcast(Span.of(first), last);
-            return transfer(write, first[0] + upToHere[0] - own[0], data);
+            return transfer(write, first[0] + upToHere[0] - own[0], type.in(buf, count));
         }));
     }
 
@@ -543,10 +555,10 @@ public final class File {
 
     /// Moves the shared pointer. Collective.
     public void seekShared(long offset, int whence) throws MPIException {
-        errhandler.run(comm::barrier);
-        long from = getPositionShared();
-        long to = call(() -> resolve(from, offset, whence));
-        runTogether(comm.rank() == OWNER, () -> shared.getAndAdd(to - from, OWNER, 0));
+        runTogether(comm.rank() == OWNER, () -> {
+            long from = shared.getAndAdd(0, OWNER, 0);
+            return shared.getAndAdd(resolve(from, offset, whence) - from, OWNER, 0);
+        });
     }
 
     private long resolve(long current, long offset, int whence) throws IOException {

@@ -20,11 +20,15 @@ import java.util.Set;
 /// Moves items between buffers and a file, through one view of it. Offsets are counted in the view's units.
 final class FileAccess {
     private static final int CHUNK_BYTES = 1 << 20;
+    /// Beyond any file, and low enough that no sum of positions overflows.
+    private static final long LAST_BYTE = 1L << 62;
+
     private static final Set<String> REPRESENTATIONS = Set.of("native", "internal", "external32");
 
     private final FileChannel channel;
     private final long start;
     private final long unitBytes;
+    private final long lastOffset;
     private final Runs runs;
     private final boolean swapped;
 
@@ -38,9 +42,15 @@ final class FileAccess {
             throw ErrorClass.ARG.error(
                     "a view starts at no negative byte, and its file type is made of whole elementary types");
         }
+        if (pattern.size() > 0 && pattern.extent() <= 0) {
+            throw ErrorClass.TYPE.error("a view's file type needs a positive extent, not " + pattern.extent());
+        }
         this.channel = channel;
         this.start = start;
         this.unitBytes = unit.size();
+        long unitsInPattern = Math.max(1, pattern.size() / unitBytes);
+        long reach = Math.max(unitBytes, Math.max(unit.extent(), Math.ceilDiv(pattern.extent(), unitsInPattern)));
+        this.lastOffset = Math.max(0, LAST_BYTE - start) / reach;
         this.runs = (pattern.size() == 0 ? unit : pattern).runs(); // A rank with no data may have an empty pattern.
         this.swapped = name.equals("external32") && ByteOrder.nativeOrder().equals(ByteOrder.LITTLE_ENDIAN);
     }
@@ -64,6 +74,8 @@ final class FileAccess {
 
     private long bytesBefore(long offset) {
         if (offset < 0) throw ErrorClass.ARG.error("the offset " + offset + " is before the start of the view");
+        if (offset > lastOffset)
+            throw ErrorClass.ARG.error("the offset " + offset + " is beyond byte 2^62 of the file");
         return offset * unitBytes;
     }
 

@@ -73,7 +73,7 @@ public class Intracomm extends Comm {
     public final CartComm createCart(int[] dims, boolean[] periods, boolean reorder) throws MPIException {
         return errhandler.call(() -> {
             Topology.Cartesian grid = Topology.Cartesian.of(dims, periods);
-            return new CartComm(endpoint().firstRanks(grid.nodes()), errhandler, grid);
+            return new CartComm(grid.layOut(endpoint()), errhandler, grid);
         });
     }
 
@@ -82,8 +82,8 @@ public class Intracomm extends Comm {
     /// @param index for each node, how many edges it and those before it have
     public final GraphComm createGraph(int[] index, int[] edges, boolean reorder) throws MPIException {
         return errhandler.call(() -> {
-            Topology graph = Topology.Graph.of(index, edges);
-            return new GraphComm(endpoint().firstRanks(index.length), errhandler, graph);
+            Topology.Graph graph = Topology.Graph.of(index, edges);
+            return new GraphComm(graph.layOut(endpoint()), errhandler, graph);
         });
     }
 
@@ -115,8 +115,8 @@ public class Intracomm extends Comm {
             @Nullable Info info,
             boolean reorder)
             throws MPIException {
-        return withEdges(() ->
-                Topology.Distributed.adjacent(endpoint().size(), sources, sourceWeights, destinations, destWeights));
+        return withEdges(
+                () -> Topology.Distributed.adjacent(endpoint(), sources, sourceWeights, destinations, destWeights));
     }
 
     /// The same, without weights.

@@ -12,7 +12,7 @@ final class Library {
     private static volatile boolean started;
 
     final Session session = new Session();
-    final Connections connections = new Connections(session);
+    final Connections connections = new Connections(session, Library.class);
     final Thread mainThread = Thread.currentThread();
     final Surroundings surroundings = new Surroundings(session);
     final Intercomm parent = new Intercomm(connections.parent().orElse(null), Errhandler.FATAL);

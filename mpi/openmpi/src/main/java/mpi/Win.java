@@ -16,8 +16,11 @@ import java.lang.invoke.VarHandle;
 import java.nio.Buffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -45,6 +48,9 @@ public final class Win implements Freeable {
     private final int[] unitBytes;
     private Map<String, String> hints;
     private String name = "";
+    /// Null unless the window is dynamic.
+    private @Nullable Set<Buffer> attached;
+
     private int @Nullable [] targets;
     private io.hocket.Request @Nullable [] origins;
 
@@ -68,10 +74,11 @@ public final class Win implements Freeable {
                 dispUnit * elementBytes(base));
     }
 
-    /// Makes a dynamic window. Collective. Its displacements are addresses, which no call gives a Java program, so
-    /// every access to it is out of range.
+    /// Makes a dynamic window. Collective. It can be synchronised, but an access that has data is an error: the
+    /// displacement would have to be a 64-bit address, and the calls take an `int`.
     public Win(@Nullable Info info, Comm comm) throws MPIException {
         this(null, 0, 1, info, comm);
+        attached = Collections.newSetFromMap(new IdentityHashMap<>());
     }
 
     private Win(Comm comm, @Nullable Info info, Span local, @Nullable Object base, int unit) throws MPIException {
@@ -99,11 +106,26 @@ public final class Win implements Freeable {
         return Span.of(MPI.BYTE.map().view(buffer, 0, bytes).segment().orElseThrow(), Type.BYTE);
     }
 
-    /// Does nothing; see [#Win(Info, Comm)].
-    public void attach(Buffer base, int size) throws MPIException {}
+    /// Adds a buffer to a dynamic window, in which no rank can address it; see [#Win(Info, Comm)].
+    public synchronized void attach(Buffer base, int size) throws MPIException {
+        errhandler.run(() -> {
+            if (size < 0) throw ErrorClass.SIZE.error("a window cannot have the size " + size);
+            if (!attached().add(base)) throw ErrorClass.RMA_ATTACH.error("the buffer is attached already");
+        });
+    }
 
-    /// Does nothing; see [#Win(Info, Comm)].
-    public void detach(Buffer base) throws MPIException {}
+    /// Undoes [#attach].
+    public synchronized void detach(Buffer base) throws MPIException {
+        errhandler.run(() -> {
+            if (!attached().remove(base)) throw ErrorClass.RMA_ATTACH.error("the buffer is not attached");
+        });
+    }
+
+    private Set<Buffer> attached() {
+        checked(0);
+        if (attached == null) throw ErrorClass.RMA_FLAVOR.error("only a dynamic window can have buffers attached");
+        return attached;
+    }
 
     /// Returns the processes that have the window.
     public Group getGroup() throws MPIException {
@@ -123,7 +145,7 @@ public final class Win implements Freeable {
         if (targetRank == MPI.PROC_NULL) return;
         try {
             TypeMap target = targetType.map();
-            long at = place(targetRank, targetDisp);
+            long at = place(targetRank, targetDisp, targetCount);
             if (target.isGapless(targetCount)) {
                 window.put(
                         fitted(orgType.view(origin, orgCount), target, targetCount),
@@ -161,7 +183,7 @@ public final class Win implements Freeable {
         if (rank == MPI.PROC_NULL) return null;
         try {
             TypeMap target = type.map();
-            long at = place(rank, disp);
+            long at = place(rank, disp, count);
             long bytes = count * target.size();
             if (target.isGapless(count))
                 return window.startGet(
@@ -244,7 +266,7 @@ public final class Win implements Freeable {
         if (rank == MPI.PROC_NULL) return null;
         try {
             TypeMap target = type.map();
-            long at = place(rank, disp);
+            long at = place(rank, disp, count);
             Memory in =
                     op.equals(MPI.NO_OP) ? null : fitted(alike(orgType, target).view(origin, orgCount), target, count);
             long bytes = in != null ? in.bytes() : count * target.size();
@@ -280,7 +302,7 @@ public final class Win implements Freeable {
                     type.view(origin, 1),
                     type.view(result, 1),
                     targetRank,
-                    place(targetRank, targetDisp));
+                    place(targetRank, targetDisp, 1));
         } catch (HocketException e) {
             throw errhandler.raise(e, ErrorClass.DISP);
         }
@@ -360,8 +382,15 @@ public final class Win implements Freeable {
         return new Request(access != null ? access : Composite.finished(io.hocket.Status.EMPTY), errhandler);
     }
 
-    private long place(int rank, int displacement) {
+    private long place(int rank, int displacement, int count) {
+        if (attached != null && count != 0) throw notAddressable();
         return (long) displacement * unitBytes[checked(rank)];
+    }
+
+    private static HocketException notAddressable() {
+        return ErrorClass.RMA_RANGE.error("a dynamic window cannot be accessed from Java, here or in Open MPI: its"
+                + " displacements are 64-bit addresses, and the calls take an int. Make the window on the buffer, with"
+                + " new Win(buffer, size, unit, info, comm)");
     }
 
     private int checked(int rank) {

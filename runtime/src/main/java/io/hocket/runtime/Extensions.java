@@ -11,6 +11,7 @@ import io.hocket.Request;
 import io.hocket.Span;
 import io.hocket.core.engine.LooseMatching;
 import io.hocket.core.engine.Messenger;
+import io.hocket.runtime.launch.SupervisedRank;
 import io.hocket.runtime.window.ByteWindow;
 import io.hocket.spawnd.client.Fields;
 import io.hocket.spawnd.client.Program;
@@ -74,6 +75,11 @@ public final class Extensions {
     /// Returns a communicator of this process alone.
     public static Comm self(Job job) {
         return ((JoinedJob) job).communicators.self();
+    }
+
+    /// Returns whether a daemon shows this rank's failure.
+    public static boolean isSupervised(Job job) {
+        return ((JoinedJob) job).wiring.membership() instanceof SupervisedRank;
     }
 
     /// Reports a failure to the launcher, which ends the job.

@@ -117,6 +117,8 @@ class DialectsTest {
     void theWrongDialectIsNamed() throws IOException {
         hocket("run -cp MPJ " + MPJ_HELLO).assertFailure(1, "--api mpj");
         hocket("run --api mpj -cp OPEN_MPI " + OPEN_MPI_HELLO).assertFailure(1, "--api openmpi");
+        hocket("java -cp MPJ " + MPJ_HELLO).assertFailure(1, "--api mpj");
+        hocket("java --api mpj -cp OPEN_MPI " + OPEN_MPI_HELLO).assertFailure(1, "--api openmpi");
         Files.writeString(folder.resolve("Old.java"), "void main() { mpi.MPI.COMM_WORLD.Barrier(); }");
         hocket("run Old.java").assertFailure(1, "--api mpj");
     }

@@ -8,6 +8,7 @@ import io.hocket.Port;
 import io.hocket.PortName;
 import io.hocket.runtime.Extensions;
 import java.io.IOException;
+import java.net.URISyntaxException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
@@ -32,12 +33,12 @@ public final class Connections {
     ///
     /// @param info MPI's hints, of which `host`, `wdir` and `env` (lines of `NAME=value`) are used
     public record Command(String program, List<String> arguments, int ranks, Map<String, String> info) {
-        Extensions.Child toChild() throws IOException {
+        Extensions.Child toChild(Path dialect) throws IOException {
             Path folder = Path.of(info.getOrDefault("wdir", "")).toAbsolutePath();
             Optional<JavaCommand> java = JavaCommand.parse(program, arguments)
                     .filter(each -> !each.target().endsWith(".java"));
             Launch launch = java.isPresent()
-                    ? java.get().toLaunch(folder)
+                    ? java.get().toLaunch(dialect, folder)
                     : Launch.of(program).args(arguments.toArray(new String[0]));
             if (info.containsKey("wdir")) launch = launch.folder(folder);
             for (String line : info.getOrDefault("env", "").lines().toList()) {
@@ -50,10 +51,22 @@ public final class Connections {
     }
 
     private final Session session;
+    private final Class<?> dialect;
     private final Map<String, Port> ports = new ConcurrentHashMap<>();
 
-    public Connections(Session session) {
+    /// @param dialect any class of package `mpi`
+    public Connections(Session session, Class<?> dialect) {
         this.session = session;
+        this.dialect = dialect;
+    }
+
+    private static Path locationOf(Class<?> type) throws IOException {
+        try {
+            return Path.of(
+                    type.getProtectionDomain().getCodeSource().getLocation().toURI());
+        } catch (URISyntaxException e) {
+            throw new IOException("the jar of package mpi has no path", e);
+        }
     }
 
     /// Collective over the world.
@@ -70,7 +83,7 @@ public final class Connections {
         boolean atRoot = parents.isRoot(root);
         List<Extensions.Child> children = new ArrayList<>();
         byte[] kind = Extensions.fromRoot(parents.comm(), root, "spawn", () -> {
-            for (Command command : commands.get()) children.add(command.toChild());
+            for (Command command : commands.get()) children.add(command.toChild(locationOf(dialect)));
             if (children.stream().map(Extensions.Child::isCommand).distinct().count() != 1) {
                 throw ErrorClass.SPAWN.error("the commands of a spawn must all be java, or none");
             }

@@ -1,5 +1,6 @@
 package io.hocket.mpi;
 
+import io.hocket.HocketException;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -15,7 +16,7 @@ public enum Dialect {
 
     private static final String COMMON_JAR = "hocket-mpi-common";
     private static final String HINT =
-            "\nPackage mpi has two dialects. Choose with --api openmpi (the default; getRank, send)"
+            "Package mpi has two dialects. Choose with --api openmpi (the default; getRank, send)"
                     + " or --api mpj (MPJ Express; Rank, Send).";
 
     /// Compiled only when a job has failed.
@@ -43,8 +44,22 @@ public enum Dialect {
         return Optional.empty();
     }
 
+    /// Adds the advice to a failure that ends the calling thread, for a rank whose report no daemon will see.
+    static void adviseOnUncaughtErrors() {
+        Thread.UncaughtExceptionHandler own = Thread.currentThread().getUncaughtExceptionHandler();
+        Thread.currentThread().setUncaughtExceptionHandler((thread, failure) -> {
+            if (failure instanceof LinkageError
+                    && Signs.OF_THE_OTHER.matcher(failure.toString()).find()) {
+                HocketException advice = new HocketException(HINT);
+                advice.setStackTrace(new StackTraceElement[0]);
+                failure.addSuppressed(advice);
+            }
+            own.uncaughtException(thread, failure);
+        });
+    }
+
     /// Returns the report of a failure or of the compiler, with advice if the program seems to be of the other dialect.
     public static String withAdvice(String report) {
-        return Signs.OF_THE_OTHER.matcher(report).find() ? report.stripTrailing() + HINT : report;
+        return Signs.OF_THE_OTHER.matcher(report).find() ? report.stripTrailing() + "\n" + HINT : report;
     }
 }

@@ -10,6 +10,7 @@ import io.hocket.Status;
 import io.hocket.Type;
 import io.hocket.core.engine.LooseMatching;
 import io.hocket.core.engine.Messenger;
+import io.hocket.core.engine.Requests;
 import io.hocket.core.engine.WholeReceive;
 import io.hocket.core.memory.Memory;
 import io.hocket.core.memory.Spans;
@@ -18,7 +19,6 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
-import io.hocket.core.engine.Requests;
 import java.util.OptionalInt;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -127,7 +127,8 @@ public final class Endpoint {
 
     public Request startSend(Memory data, int to, int tag, SendMode mode) {
         checkDestination(to, tag);
-        if (mode == SendMode.STANDARD) return Objects.requireNonNullElse(messenger.startSendUnlessDone(data, to, tag), SENT);
+        if (mode == SendMode.STANDARD)
+            return Objects.requireNonNullElse(messenger.startSendUnlessDone(data, to, tag), SENT);
         if (mode == SendMode.SYNCHRONOUS) return messenger.startSendSynchronous(data, to, tag);
         sendBuffered(data, to, tag);
         return SENT;
@@ -245,7 +246,8 @@ public final class Endpoint {
     }
 
     /// Returns a communicator of the first `count` ranks, and null to the rest.
-    public @Nullable Endpoint firstRanks(int count) {
+    @Nullable
+    Endpoint firstRanks(int count) {
         if (count > size) {
             throw ErrorClass.ARG.error("the topology has %d nodes, but there are only %d ranks".formatted(count, size));
         }

@@ -43,7 +43,10 @@ public enum ErrorClass {
     SPAWN(50),
     UNSUPPORTED_DATAREP(51),
     UNSUPPORTED_OPERATION(52),
-    WIN(53);
+    WIN(53),
+    RMA_RANGE(68),
+    RMA_ATTACH(69),
+    RMA_FLAVOR(70);
 
     private final int code;
 

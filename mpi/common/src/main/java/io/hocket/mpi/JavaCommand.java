@@ -29,6 +29,8 @@ public record JavaCommand(
             "--add-reads",
             "--add-modules",
             "--module-path",
+            "--upgrade-module-path",
+            "--limit-modules",
             "--patch-module",
             "--enable-native-access",
             "--illegal-native-access",
@@ -62,19 +64,19 @@ public record JavaCommand(
         return Optional.of(new JavaCommand(options, Optional.ofNullable(classPath), target, isJar, List.copyOf(words)));
     }
 
-    /// Returns a launch whose class path is the command's and then the parent's. Open MPI's own jar is left out.
+    /// Returns a launch whose class path is `dialect`, the command's and then the parent's. The dialect comes first
+    /// because the command may still name Open MPI's own classes.
     ///
     /// @param folder what relative paths start from
-    Launch toLaunch(Path folder) throws IOException {
+    Launch toLaunch(Path dialect, Path folder) throws IOException {
         Launch launch = Launch.of(isJar ? mainClassOf(folder.resolve(target)) : target)
+                .classPath(dialect)
                 .jvmOptions(options.toArray(new String[0]))
                 .args(arguments.toArray(new String[0]));
         if (isJar) return launch.classPath(folder.resolve(target));
         for (String entry :
                 classPath.map(path -> path.split(File.pathSeparator, -1)).orElse(new String[0])) {
-            for (Path path : expand(folder.resolve(entry))) {
-                if (!path.endsWith("mpi.jar")) launch = launch.classPath(path);
-            }
+            for (Path path : expand(folder.resolve(entry))) launch = launch.classPath(path);
         }
         return launch;
     }

@@ -35,6 +35,10 @@ public final class Session {
     private final AtomicInteger signals = new AtomicInteger();
     private @Nullable Folder folder;
 
+    public Session() {
+        if (!Extensions.isSupervised(job)) Dialect.adviseOnUncaughtErrors();
+    }
+
     /// Returns seconds since some time in the past.
     public static double seconds() {
         return (System.nanoTime() - EPOCH_NANOS) * TICK_SECONDS;

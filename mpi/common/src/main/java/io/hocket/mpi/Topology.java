@@ -3,6 +3,7 @@ package io.hocket.mpi;
 import io.hocket.Blocks;
 import io.hocket.Grid;
 import io.hocket.HocketException;
+import io.hocket.Op;
 import io.hocket.Span;
 import io.hocket.runtime.grid.Geometry;
 import java.util.Arrays;
@@ -58,6 +59,13 @@ public sealed interface Topology {
                             ErrorClass.DIMS, () -> Geometry.of(nodes, dimensions, new boolean[dimensions.length]))
                     .dimensions();
             System.arraycopy(filled, 0, dimensions, 0, filled.length);
+        }
+
+        /// Returns the communicator of the nodes, and null to other ranks. Collective.
+        public @Nullable Endpoint layOut(Endpoint ranks) {
+            ranks.agreeOn(
+                    "createCart of " + Arrays.toString(dimensions()) + ", periodic " + Arrays.toString(periodic()));
+            return ranks.firstRanks(nodes);
         }
 
         public int nodes() {
@@ -123,7 +131,7 @@ public sealed interface Topology {
     ///
     /// @param index for each node, how many edges it and those before it have
     @SuppressWarnings("ArrayRecordComponent")
-    record Graph(int[] index, int[] edges) implements Topology {
+    record Graph(int[] index, int[] edges, boolean symmetric) implements Topology {
         public static Graph of(int[] index, int[] edges) {
             int total = 0;
             for (int end : index) {
@@ -133,7 +141,8 @@ public sealed interface Topology {
                 }
                 total = end;
             }
-            return new Graph(index.clone(), ranks(edges, total, index.length));
+            int[] ends = ranks(edges, total, index.length);
+            return new Graph(index.clone(), ends, isSymmetric(index, ends));
         }
 
         @Override
@@ -143,6 +152,34 @@ public sealed interface Topology {
             }
             return Arrays.copyOfRange(edges, rank == 0 ? 0 : index[rank - 1], index[rank]);
         }
+
+        /// Returns whether each edge has one back, as a collective among neighbours needs.
+        private static boolean isSymmetric(int[] index, int[] edges) {
+            long[] out = new long[edges.length];
+            long[] back = new long[edges.length];
+            for (int node = 0, edge = 0; edge < edges.length; edge++) {
+                while (edge >= index[node]) node++;
+                out[edge] = (long) node << Integer.SIZE | edges[edge];
+                back[edge] = (long) edges[edge] << Integer.SIZE | node;
+            }
+            Arrays.sort(out);
+            Arrays.sort(back);
+            return Arrays.equals(out, back);
+        }
+
+        @Override
+        public int[] destinations(int rank) {
+            if (symmetric) return sources(rank);
+            throw ErrorClass.TOPOLOGY.error("a collective among neighbours needs an edge back for each edge of the"
+                    + " graph. For edges that go one way, use createDistGraph");
+        }
+
+        /// Returns the communicator of the nodes, and null to other ranks. Collective.
+        public @Nullable Endpoint layOut(Endpoint ranks) {
+            ranks.agreeOn("createGraph of %d nodes and %d edges, with hash %x"
+                    .formatted(index.length, edges.length, Arrays.deepHashCode(new int[][] {index, edges})));
+            return ranks.firstRanks(index.length);
+        }
     }
 
     /// One rank's edges of a graph.
@@ -151,24 +188,48 @@ public sealed interface Topology {
         /// The words of an edge as it is sent: whether it goes out, its other end, and its weight.
         private static final int EDGE_WORDS = 3;
 
-        /// Returns the graph of a rank that knows its own edges.
+        /// Returns the graph of a rank that knows its own edges. Collective.
         public static Distributed adjacent(
-                int size, int[] from, int @Nullable [] fromWeights, int[] to, int @Nullable [] toWeights) {
-            return new Distributed(
-                    ranks(from, from.length, size),
+                Endpoint endpoint, int[] from, int @Nullable [] fromWeights, int[] to, int @Nullable [] toWeights) {
+            Distributed graph = new Distributed(
+                    ranks(from, from.length, endpoint.size()),
                     weights(fromWeights, from.length),
-                    ranks(to, to.length, size),
+                    ranks(to, to.length, endpoint.size()),
                     weights(toWeights, to.length),
                     fromWeights != null || toWeights != null);
+            graph.checkBothEnds(endpoint);
+            return graph;
+        }
+
+        /// Fails on every rank if only one end knows of some edge, along which a collective would wait for ever.
+        private void checkBothEnds(Endpoint endpoint) {
+            int size = endpoint.size();
+            int[] outgoing = new int[size];
+            int[] unexpected = new int[size];
+            for (int rank : to) outgoing[rank]++;
+            endpoint.agreeOn("createDistGraphAdjacent");
+            endpoint.comm().allToAll(Span.of(outgoing), Span.of(unexpected));
+            for (int rank : from) unexpected[rank]--;
+            long own = IntStream.range(0, size)
+                    .filter(rank -> unexpected[rank] != 0)
+                    .mapToLong(rank -> (long) rank * size + endpoint.rank())
+                    .findFirst()
+                    .orElse(-1);
+            long edge = endpoint.comm().allReduce(own, Op.MAX);
+            if (edge < 0) return;
+            throw ErrorClass.TOPOLOGY.error("the ranks disagree on how many edges go from rank %d to rank %d"
+                    .formatted(edge / size, edge % size));
         }
 
         /// Tells both ends of each edge that this rank knows, and returns what this rank was told. Collective.
         public static Distributed gather(
                 Endpoint endpoint, int[] sources, int[] degrees, int[] destinations, int @Nullable [] weights) {
             int size = endpoint.size();
-            int total = Arrays.stream(Data.oneForEach(degrees, sources.length, "degrees"))
-                    .limit(sources.length)
-                    .sum();
+            int total = 0;
+            for (int degree : Arrays.copyOf(Data.oneForEach(degrees, sources.length, "degrees"), sources.length)) {
+                total += degree;
+                if (degree < 0 || total < 0) throw ErrorClass.ARG.error("a node cannot have " + degree + " edges");
+            }
             int[] starts = ranks(sources, sources.length, size);
             int[] ends = ranks(destinations, total, size);
             int[] costs = weights(weights, total);

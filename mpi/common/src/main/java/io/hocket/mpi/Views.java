@@ -10,7 +10,8 @@ import java.nio.ByteBuffer;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
-/// Makes the spans of one datatype. A plain run of an array or of a heap buffer costs one small object. Any other span is remembered for
+/// Makes the spans of one datatype. A plain run of an array or of a heap buffer costs one small object. Any other span
+/// is remembered for
 /// a while, because programs use the same few buffers again and again.
 final class Views {
     private static final int SLOTS_OF_BASIC_TYPE = 1024;

@@ -21,6 +21,7 @@ record CommunicatorChecks(int rank) {
     void run() throws MPIException {
         duplicates();
         neighbours();
+        badTopologies();
         twoGroups();
         spawnHello("/no/such/bin/java", "-ea");
     }
@@ -62,6 +63,20 @@ record CommunicatorChecks(int rank) {
         star.iNeighborAllGather(new int[] {rank + 5}, 1, MPI.INT, got, 1, MPI.INT)
                 .waitFor();
         assertThat(got).containsExactly(rank == 2 ? new int[] {5, 6} : new int[2]);
+    }
+
+    private void badTopologies() throws MPIException {
+        int[] none = {};
+        fails(MPI.ERR_OTHER, () -> WORLD.createCart(new int[] {3}, new boolean[] {rank == 0}, false));
+        fails(MPI.ERR_OTHER, () -> WORLD.createGraph(new int[] {1, 1, 1}, new int[] {rank}, false));
+        fails(
+                MPI.ERR_ARG,
+                () -> WORLD.createDistGraph(new int[] {0, 1}, new int[] {1, -1}, none, MPI.INFO_NULL, false));
+        fails(
+                MPI.ERR_TOPOLOGY,
+                () -> WORLD.createDistGraphAdjacent(rank == 2 ? new int[] {0} : none, none, MPI.INFO_NULL, false));
+        GraphComm oneWay = WORLD.createGraph(new int[] {1, 1, 1}, new int[] {1}, false);
+        fails(MPI.ERR_TOPOLOGY, () -> oneWay.neighborAllGather(new int[1], 1, MPI.INT, new int[1], 1, MPI.INT));
     }
 
     private void twoGroups() throws MPIException {

@@ -13,16 +13,24 @@ import mpi.Datatype;
 import mpi.File;
 import mpi.MPI;
 import mpi.MPIException;
+import mpi.Request;
 import mpi.Win;
 
 /// Windows and files.
 record StorageChecks(int rank, String path) {
+    // Open MPI has these classes only in C.
+    private static final int RMA_RANGE = 68;
+    private static final int RMA_ATTACH = 69;
+    private static final int RMA_FLAVOR = 70;
+
     void run() throws MPIException, IOException {
         IntBuffer own = MPI.newIntBuffer(8);
         window(new Win(own, 8, 1, MPI.INFO_NULL, WORLD), own);
         Win allocated = new Win(8, 1, MPI.INFO_NULL, WORLD, own, Win.FLAVOR_PRIVATE);
         window(allocated, ((ByteBuffer) allocated.getAttr(MPI.WIN_BASE)).asIntBuffer());
+        dynamicWindow(own);
         file();
+        startedAccesses();
     }
 
     private static IntBuffer ints(int... values) {
@@ -57,9 +65,54 @@ record StorageChecks(int rank, String path) {
         assertThat(own.get(7)).isEqualTo((rank + 2) % 3 + 50);
 
         fails(MPI.ERR_DISP, () -> win.put(ints(1), 1, MPI.INT, 0, 8, 1, MPI.INT));
+        fails(RMA_FLAVOR, () -> win.attach(own, 8));
         fails(MPI.ERR_RMA_SYNC, () -> win.unlock(0));
         win.free();
         fails(MPI.ERR_WIN, () -> win.flush(0));
+    }
+
+    private void dynamicWindow(IntBuffer own) throws MPIException {
+        Win win = new Win(MPI.INFO_NULL, WORLD);
+        win.setErrhandler(MPI.ERRORS_RETURN);
+        win.attach(own, 8);
+        fails(RMA_ATTACH, () -> win.attach(own, 8));
+        win.fence(0);
+        win.put(own, 0, MPI.INT, 0, 0, 0, MPI.INT);
+        fails(RMA_RANGE, () -> win.get(own, 1, MPI.INT, 0, 0, 1, MPI.INT));
+        fails(RMA_RANGE, () -> win.fetchAndOp(ints(1), own, MPI.INT, 0, 0, MPI.SUM));
+        win.detach(own);
+        fails(RMA_ATTACH, () -> win.detach(own));
+        win.free();
+    }
+
+    /// Each rank starts its accesses only after the one before has returned from starting its own.
+    private void startedAccesses() throws MPIException {
+        File file = new File(WORLD, path, MPI.MODE_RDWR | MPI.MODE_CREATE | MPI.MODE_DELETE_ON_CLOSE);
+        file.setView(0, MPI.INT, MPI.INT, "native");
+        file.setAtomicity(true);
+        file.seek(6 + rank, MPI.SEEK_SET);
+        if (rank > 0) WORLD.recv(null, 0, MPI.BYTE, rank - 1, 0);
+        Request[] started = {
+            file.iWriteShared(ints(rank), 1, MPI.INT),
+            file.iWriteAtAll(3 + rank, ints(3 + rank), 1, MPI.INT),
+            file.iWriteAll(ints(6 + rank), 1, MPI.INT)
+        };
+        if (rank < 2) WORLD.sSend(null, 0, MPI.BYTE, rank + 1, 0);
+        Request.waitAll(started);
+        WORLD.barrier();
+        int[] all = new int[9];
+        file.iReadAtAll(0, all, 9, MPI.INT).waitFor();
+        assertThat(all).containsExactly(0, 1, 2, 3, 4, 5, 6, 7, 8);
+
+        // One rank's mistake must not leave the others waiting for it.
+        fails(MPI.ERR_ARG, () -> file.setView(rank == 1 ? -1 : 0, MPI.INT, MPI.INT, "native"));
+        fails(MPI.ERR_ARG, () -> file.setSize(rank == 2 ? -1 : 0));
+        fails(MPI.ERR_BUFFER, () -> file.writeOrdered(all, rank == 0 ? 10 : 1, MPI.INT));
+        fails(MPI.ERR_TYPE, () -> file.setView(0, MPI.INT, Datatype.createResized(MPI.INT, 0, -4), "native"));
+        fails(MPI.ERR_TYPE, () -> file.write(new byte[3], 3, MPI.BYTE));
+        fails(MPI.ERR_ARG, () -> file.writeAt(1L << 62, all, 1, MPI.INT));
+        assertThat(file.getSize()).isEqualTo(36);
+        file.close();
     }
 
     private void file() throws MPIException, IOException {
