@@ -403,6 +403,19 @@ class MessageCallsTest extends MessageChecks {
         }
     }
 
+    /// Sending and receiving share one buffer, which grows.
+    @Check
+    void objectsOfChangingSizesKeepNothingOfEarlierOnes(Comm world) {
+        List<long[]> received = new ArrayList<>();
+        int[] counts = {0, 3, 500, 2, 501, 500, 70_000, 1, 70_000, 0};
+        for (int i = 0; world.rank() <= 1 && i < counts.length; i++) {
+            if (world.rank() == 0) world.sendObject(pattern(counts[i], i), 1, 4);
+            received.add(world.receiveObject(long[].class, 1 - world.rank(), 4));
+            if (world.rank() == 1) world.sendObject(received.getLast(), 0, 4);
+        }
+        for (int i = 0; i < received.size(); i++) assertThat(received.get(i)).isEqualTo(pattern(counts[i], i));
+    }
+
     @Check
     void objectsUseARegisteredCodec(Comm world) {
         world.job().registerCodec(UUID.class, new Codec<>() {

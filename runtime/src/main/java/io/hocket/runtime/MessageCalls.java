@@ -61,12 +61,11 @@ interface MessageCalls extends Messages {
 
     @Override
     default void sendObject(Object value, int to, int tag) {
-        messenger().sendObject(codec().encode(value), to, tag);
+        codec().send(value, encoded -> messenger().send(encoded, to, tag));
     }
 
     @Override
     default <T> T receiveObject(Class<T> type, int from, int tag) {
-        byte[] encoded = messenger().receiveObject(from, tag);
-        return codec().decode(type, encoded, 0, encoded.length);
+        return codec().receive(type, room -> messenger().receiveObject(room, from, tag));
     }
 }

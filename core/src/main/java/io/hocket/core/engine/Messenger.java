@@ -13,6 +13,7 @@ import io.hocket.core.memory.Memory;
 import io.hocket.core.memory.Spans;
 import io.hocket.core.transport.Link;
 import java.util.ArrayDeque;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +26,7 @@ public final class Messenger {
     private static final long NOTHING = -1;
     private static final long BYTES_MASK = 0xffffffffL;
     private static final int POSTS_BETWEEN_LOOKS = 8;
+    private static final byte[] NO_ROOM = {};
 
     private final Engine engine;
     private final EngineLock lock;
@@ -120,9 +122,21 @@ public final class Messenger {
 
     /// Returns the bytes of an encoded object.
     public byte[] receiveObject(int from, int tag) {
+        return arrayOf(receiveObject(NO_ROOM, from, tag));
+    }
+
+    /// Returns the bytes of an encoded object, which are at the start of `room` if they fit, and else a new array.
+    public Memory receiveObject(byte[] room, int from, int tag) {
         checkSource(from, tag);
         if (from == Comm.NO_RANK) throw new HocketException("rank " + rank + ": no object can come from NO_RANK");
-        return receiveObject(new ObjectReceive(engine, context, from, tag));
+        Memory memory = Spans.ofArray(room, room.length, Type.OBJECT);
+        long received = receiveSoon(memory, from, tag);
+        if (received != NOTHING) return memory.slice(0, received & BYTES_MASK);
+        return receiveObject(new ObjectReceive(engine, context, from, tag, memory));
+    }
+
+    private static byte[] arrayOf(Memory encoded) {
+        return (byte[]) Objects.requireNonNull(encoded.array());
     }
 
     /// Sends bytes on a context that has been given up, without waiting for their receive, unless the rank is gone.
@@ -136,12 +150,12 @@ public final class Messenger {
 
     /// Receives what [#sendLastWord] sent.
     public byte[] receiveLastWord(int from, int tag) {
-        ObjectReceive receive = new ObjectReceive(engine, context, from, tag);
+        ObjectReceive receive = new ObjectReceive(engine, context, from, tag, Spans.ofArray(NO_ROOM, 0, Type.OBJECT));
         receive.isLastWord = true;
-        return receiveObject(receive);
+        return arrayOf(receiveObject(receive));
     }
 
-    private byte[] receiveObject(ObjectReceive receive) {
+    private Memory receiveObject(ObjectReceive receive) {
         Lease lease = lock.lock();
         try {
             context.checkOpen();
