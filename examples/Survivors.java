@@ -31,14 +31,23 @@ public class Survivors {
     public static void main(String[] args) {
         int victim = args.length > 0 ? Integer.parseInt(args[0]) : 1;
         Hocket.run(world -> {
-            world.job().outliveFailures();
-            new Survivors(world.parent().map(Intercomm::merge).orElse(world)).run(victim);
+            Comm team;
+            try {
+                world.job().outliveFailures();
+                team = world.parent().map(Intercomm::merge).orElse(world);
+            } catch (RankFailedException lost) {
+                if (world.parent().isEmpty()) throw lost;
+                return; // The merge has failed for the parents too, and they spawn again.
+            }
+            new Survivors(team).run(victim);
         });
     }
 
     private void run(int victim) {
-        while (true) {
+        for (boolean damaged = false; ; ) {
             try {
+                if (damaged) repair();
+                damaged = false;
                 // Some ranks may have finished the step that others lost, so all go on from rank 0's state.
                 team.broadcast(Span.of(state), 0);
                 if (state[0] == STEPS) break;
@@ -47,7 +56,7 @@ public class Survivors {
                 state[1] += team.allReduce(share(state[0]), Op.SUM);
                 state[0]++;
             } catch (RankFailedException lost) {
-                repair();
+                damaged = true;
                 victim = -1;
             }
         }
@@ -61,15 +70,11 @@ public class Survivors {
                 .sum();
     }
 
+    /// Another death may cut this short. It then throws on every survivor, and all have the same team to shrink.
     private void repair() {
-        Comm survivors = team.shrink();
-        if (survivors.rank() == 0) {
-            System.out.println(
-                    team.size() - survivors.size() + " of " + team.size() + " ranks lost in step " + state[0]);
-        }
-        Launch replacements = Launch.of(Survivors.class)
-                .ranks((int) state[2] - survivors.size())
-                .args("-1");
-        team = survivors.spawn(replacements).merge();
+        team = team.shrink();
+        int missing = (int) state[2] - team.size();
+        if (team.rank() == 0) System.out.println(missing + " of " + state[2] + " ranks lost in step " + state[0]);
+        team = team.spawn(Launch.of(Survivors.class).ranks(missing).args("-1")).merge();
     }
 }

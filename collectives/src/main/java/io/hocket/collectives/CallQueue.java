@@ -290,6 +290,15 @@ final class CallQueue implements Engine.Task {
         return awaited == Venue.NOBODY ? "" : ", for " + context.describe(awaited);
     }
 
+    boolean isBroken() {
+        Lease lease = lock.lock();
+        try {
+            return broken != null;
+        } finally {
+            lock.unlock(lease);
+        }
+    }
+
     void askToBeWoken() {
         if (!calls.isEmpty()) venue.setAsleep(true);
     }

@@ -37,6 +37,11 @@ public abstract class SpanCollectives implements Collectives {
         queue.submit(BLOCK, call);
     }
 
+    /// Returns whether a failure has ended the collectives for good.
+    public final boolean isBroken() {
+        return queue.isBroken();
+    }
+
     /// Refuses further calls. Those that were started run to their end.
     protected final void closeCollectives() {
         queue.close();

@@ -16,6 +16,8 @@ public final class Tags {
     static final int BROKEN = 4;
 
     public static final int SHRINK = 5;
+    /// Whether a new communicator is to be made.
+    public static final int COMMIT = 6;
 
     private Tags() {}
 }

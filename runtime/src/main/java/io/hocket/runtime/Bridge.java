@@ -94,6 +94,8 @@ final class Bridge {
         }
     }
 
+    private record Groups(List<Card> ours, List<Card> theirs) {}
+
     private Bridge() {}
 
     /// Collective over `local`.
@@ -102,32 +104,35 @@ final class Bridge {
             throw new HocketException("rank %d: %s has root %d, but the ranks are 0 to %d"
                     .formatted(local.rank(), purpose, root, local.size() - 1));
         }
-        Wiring wiring = local.job.wiring;
-        Ends ends = Ends.ofIntercomm(wiring.engine());
+        Ends ends = Ends.ofIntercomm(local.job.wiring.engine());
         try {
-            local.agreeOn(root == 0 ? purpose : purpose + ", root " + root);
-            while (true) {
-                byte[] packed = pack(Rounds.allGather(local, Card.pack(wiring, ends)));
-                List<Card> ours = unpack(packed);
-                byte[] answer = Rounds.fromRoot(
-                        local,
-                        root,
-                        purpose,
-                        () -> exchange.crossesHosts() && !areOnNetwork(ours)
-                                ? NO_CARDS
-                                : checked(exchange.swap(packed)));
-                if (answer.length > 0) {
-                    List<Card> theirs = unpack(answer);
-                    long place = wiring.transport().place();
-                    if ((areAt(ours, place) && areAt(theirs, place)) || (areOnNetwork(ours) && areOnNetwork(theirs))) {
-                        return link(local, ends, side, ours, theirs);
-                    }
-                }
-                Rounds.everywhere(local, purpose, wiring.transport()::openNetwork);
-            }
+            Groups groups = Commitment.allOrNone(local, purpose, () -> meet(local, ends, root, purpose, exchange));
+            return link(local, ends, side, groups.ours, groups.theirs);
         } catch (RuntimeException failure) {
             ends.close();
             throw failure;
+        }
+    }
+
+    private static Groups meet(Communicator local, Ends ends, int root, String purpose, Exchange exchange) {
+        Wiring wiring = local.job.wiring;
+        local.agreeOn(root == 0 ? purpose : purpose + ", root " + root);
+        while (true) {
+            byte[] packed = pack(Rounds.allGather(local, Card.pack(wiring, ends)));
+            List<Card> ours = unpack(packed);
+            byte[] answer = Rounds.fromRoot(
+                    local,
+                    root,
+                    purpose,
+                    () -> exchange.crossesHosts() && !areOnNetwork(ours) ? NO_CARDS : checked(exchange.swap(packed)));
+            if (answer.length > 0) {
+                List<Card> theirs = unpack(answer);
+                long place = wiring.transport().place();
+                if ((areAt(ours, place) && areAt(theirs, place)) || (areOnNetwork(ours) && areOnNetwork(theirs))) {
+                    return new Groups(ours, theirs);
+                }
+            }
+            Rounds.everywhere(local, purpose, wiring.transport()::openNetwork);
         }
     }
 

@@ -47,7 +47,7 @@ final class Communicator extends SpanCollectives implements Comm, MessageCalls {
     /// Whether closing this is collective.
     final boolean disconnects;
 
-    /// The collective area, at rank 0, unless it lasts as long as the engine.
+    /// The collective area, at the rank that allocated it, unless it lasts as long as the engine.
     final Areas.@Nullable Area area;
 
     private final Context context;

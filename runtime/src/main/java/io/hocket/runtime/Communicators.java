@@ -104,11 +104,13 @@ final class Communicators {
         Ends ends = Ends.ofComm(engine);
         Communicator made = null;
         try {
-            parent.agreeOn(purpose);
             byte[] own = Offer.pack(wish, parent.rank(), ends);
-            List<byte[]> packed = parent.control != null && !job.outlivesFailures
-                    ? parent.control.allGather(Tag.COMM_CID, own)
-                    : Rounds.allGather(parent, own);
+            List<byte[]> packed = Commitment.allOrNone(parent, purpose, () -> {
+                parent.agreeOn(purpose);
+                return parent.control != null && !job.outlivesFailures
+                        ? parent.control.allGather(Tag.COMM_CID, own)
+                        : Rounds.allGather(parent, own);
+            });
             List<Offer> offers = packed.stream().map(Offer::unpack).toList();
             review.accept(offers);
             if (!wish.joins) return null;
@@ -150,7 +152,15 @@ final class Communicators {
             Board board = null;
             if (Member.areAllLocal(members)) {
                 if (rank == 0) area = createArea(ends, announcer, members.size());
-                board = attach(ends, area != null ? area.block().location() : awaitArea(ends, announcer));
+                try {
+                    board = attach(ends, area != null ? area.block().location() : awaitArea(ends, announcer));
+                } catch (RankFailedException rankZeroIsGone) {
+                    if (!foreign && !job.outlivesFailures) throw rankZeroIsGone;
+                    // Others may have the communicator already. On a board of its own, this rank's calls fail as theirs
+                    // do.
+                    area = wiring.areas().allocate(members.size());
+                    board = new Board(area.block().address(), rank, members.size());
+                }
             }
             Communicator made = new Communicator(job, members, ends, board, control, dynamic, area);
             open.add(made);
