@@ -7,6 +7,8 @@ import io.hocket.Comm;
 import io.hocket.Intercomm;
 import io.hocket.RankFailedException;
 import io.hocket.Span;
+import io.hocket.Type;
+import io.hocket.Window;
 import io.hocket.system.JobResult;
 import io.hocket.system.Jobs;
 import io.hocket.system.RunningJob;
@@ -91,6 +93,37 @@ class DeadlockTest {
 
     static void childAwaitsItself(Comm world) {
         world.probe(Comm.ANY_SOURCE, Comm.ANY_TAG);
+    }
+
+    @Test
+    void ranksThatWaitForEachOthersLocksAreReported() {
+        try (RunningJob local = job(2, "crossedLocks").start();
+                RunningJob remote =
+                        job(2, "crossedLocks").options("-Dhocket.transport=udp").start()) {
+            for (RunningJob job : List.of(local, remote)) {
+                job.await()
+                        .assertFailure(
+                                1,
+                                VERDICT,
+                                "rank 0: waiting for a window's lock at rank 1, at ",
+                                "rank 1: waiting for a window's lock at rank 0, at ");
+            }
+        }
+    }
+
+    static void crossedLocks(Comm world) throws InterruptedException {
+        Window window = world.allocateWindow(Type.INT, 1);
+        // First a wait that ends, and is long enough for the waiter to sleep.
+        if (world.rank() == 0) window.lock(0);
+        world.barrier();
+        if (world.rank() == 0) Thread.sleep(50);
+        else window.lock(0);
+        window.unlock(0);
+        world.barrier();
+
+        window.lock(world.rank());
+        world.barrier();
+        window.lock(1 - world.rank());
     }
 
     @Test

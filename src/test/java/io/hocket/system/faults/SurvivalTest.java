@@ -4,16 +4,21 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
 import io.hocket.Comm;
+import io.hocket.Hocket;
+import io.hocket.Intercomm;
+import io.hocket.Launch;
 import io.hocket.Op;
 import io.hocket.ProcessName;
 import io.hocket.RankFailedException;
 import io.hocket.SharedSpan;
 import io.hocket.Span;
 import io.hocket.Type;
+import io.hocket.Window;
 import io.hocket.system.JobResult;
 import io.hocket.system.Jobs;
 import io.hocket.system.RunningJob;
 import java.util.List;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -73,7 +78,16 @@ class SurvivalTest {
     static void loseTwo(Comm world) {
         world.job().outliveFailures();
         Span word = Span.of(new int[1]);
-        if (world.rank() == 1) Runtime.getRuntime().halt(1);
+        Window window = world.allocateWindow(Type.INT, 1);
+        if (world.rank() == 1) window.lock(2);
+        world.barrier();
+        if (world.rank() != 1) world.send(word, 1, 1); // No rank's barrier is to be cut short.
+        if (world.rank() == 1) {
+            for (int others = 3; others > 0; others--) world.receive(word, Comm.ANY_SOURCE, 1);
+            Runtime.getRuntime().halt(1);
+        }
+        // The lock's holder is dead. Its owner waits for it in memory, and over the network the others by message.
+        assertThatExceptionOfType(RankFailedException.class).isThrownBy(() -> window.lock(2));
         // Rank 2 finds the death, and its shrinking frees the ranks that wait for it.
         assertThatExceptionOfType(RankFailedException.class)
                 .isThrownBy(() -> world.receive(word, world.rank() == 2 ? 1 : 2, 0));
@@ -83,6 +97,84 @@ class SurvivalTest {
             assertThat(copy.allReduce(world.rank(), Op.SUM)).isEqualTo(5);
             System.out.println(
                     rest.group().members().stream().map(ProcessName::rank).toList());
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"shm", "udp"})
+    void aDeathInASplitLeavesAllSurvivorsWithTheSameCommunicator(String transport) {
+        JobResult result = job(5, "dieWhileSplitting")
+                .options("-Dhocket.transport=" + transport)
+                .run();
+        assertThat(result.assertSuccess().lines()).containsExactly("5", "5");
+    }
+
+    /// The ranks do nothing but split, so each death falls in one.
+    static void dieWhileSplitting(Comm world) {
+        world.job().outliveFailures();
+        Comm team = world.duplicate();
+        for (int victim : new int[] {0, 4, 1}) {
+            try {
+                for (int splits = 0; ; splits++) {
+                    if (splits == 3 && world.rank() == victim) haltSoon();
+                    Comm old = team;
+                    team = old.split(0, 0);
+                    old.close();
+                }
+            } catch (RankFailedException lost) {
+                team = team.shrink();
+            }
+        }
+        System.out.println(team.allReduce(world.rank(), Op.SUM));
+    }
+
+    private static void haltSoon() {
+        Thread.ofPlatform().start(() -> {
+            LockSupport.parkNanos(2_000_000);
+            Runtime.getRuntime().halt(1);
+        });
+    }
+
+    @Test
+    void deathsInASpawnAndInAMergeFailThemOnAllSurvivors() {
+        assertThat(job(4, "dieWhileSpawning").run().assertSuccess().lines()).containsExactly("3", "3");
+    }
+
+    static void dieWhileSpawning(Comm world) {
+        world.job().outliveFailures();
+        long last = world.allReduce(world.rank() == 3 ? ProcessHandle.current().pid() : 0, Op.MAX);
+        assertThatExceptionOfType(RankFailedException.class)
+                .isThrownBy(() -> world.spawn(Launch.of(KillsAParent.class).args("" + last)));
+        Comm team = world.shrink();
+        Intercomm child = team.spawn(Scenario.launch(1, SurvivalTest.class, "childMerges"));
+        Comm all = mergeUntilADeath(child, world.rank() == 2);
+        System.out.println(all.allReduce(1, Op.SUM));
+    }
+
+    /// The child does not choose to outlive failures, and must take part in the parents' agreement all the same.
+    static void childMerges(Comm world) {
+        mergeUntilADeath(world.parent().orElseThrow(), false).allReduce(1, Op.SUM);
+    }
+
+    /// Only ranks that agree on which merge was the last to succeed can shrink its result.
+    private static Comm mergeUntilADeath(Intercomm both, boolean dies) {
+        Comm last = both.merge();
+        if (dies) haltSoon();
+        try {
+            while (true) last = both.merge();
+        } catch (RankFailedException lost) {
+            return last.shrink();
+        }
+    }
+
+    public static final class KillsAParent {
+        private KillsAParent() {}
+
+        public static void main(String[] args) {
+            ProcessHandle parent = ProcessHandle.of(Long.parseLong(args[0])).orElseThrow();
+            parent.destroyForcibly();
+            while (RunningJob.isRunning(parent)) LockSupport.parkNanos(1_000_000);
+            Hocket.run(world -> {});
         }
     }
 

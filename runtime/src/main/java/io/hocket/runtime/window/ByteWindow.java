@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 /// way, so ranks on one host never need a message for those.
 public final class ByteWindow implements AutoCloseable {
     /// The lowest tag that a user of [#comm] may give its own messages.
-    public static final int FREE_TAG = Order.REPLY_TAG + 1;
+    public static final int FREE_TAG = Order.FREED_TAG + 1;
 
     private static final int SPINS = 256;
     private static final int YIELDS = 4096;
@@ -45,6 +45,7 @@ public final class ByteWindow implements AutoCloseable {
     private static final int FACTS = 3;
 
     private final Comm comm;
+    private final Engine engine;
     private final Context context;
     private final SharedSpan ownGuard;
     private final Runnable freeMemory;
@@ -63,6 +64,7 @@ public final class ByteWindow implements AutoCloseable {
     public ByteWindow(Comm comm, Engine engine, Context context, IntPredicate isLocal, Memory own) {
         int size = comm.size();
         this.comm = comm;
+        this.engine = engine;
         this.context = context;
         this.sizes = new long[size];
         this.guards = new Guard[size];
@@ -265,11 +267,15 @@ public final class ByteWindow implements AutoCloseable {
         }
         try {
             Guard guard = guards[rank];
-            for (int tries = 0;
-                    !(guard != null ? guard.tryLock(exclusive) : caller(rank).ask(Kind.TRY_LOCK, exclusive));
-                    tries++) {
-                pause(guard != null ? tries : SPINS + YIELDS / 8 * Math.min(tries, 8));
+            if (guard == null) {
+                while (!caller(rank).ask(Kind.TRY_LOCK, exclusive))
+                    new LockWait(engine, context, rank, null, exclusive).run();
+                return;
             }
+            for (int tries = 0; tries < SPINS; tries++, Thread.onSpinWait()) {
+                if (guard.tryLock(exclusive)) return;
+            }
+            new LockWait(engine, context, rank, guard, exclusive).run();
         } catch (RuntimeException failure) {
             held.set(rank, FREE);
             throw failure;
@@ -284,7 +290,7 @@ public final class ByteWindow implements AutoCloseable {
             if (guard != null) flush(rank);
             else caller(rank).ask(Kind.UNLOCK, exclusive);
         } finally {
-            if (guard != null) guard.unlock(exclusive);
+            if (guard != null) LockWait.unlock(context, guard, exclusive);
             held.set(rank, FREE);
         }
     }
@@ -293,7 +299,7 @@ public final class ByteWindow implements AutoCloseable {
         for (int tries = 0; !part.guard().tryBeginUpdate(); tries++) pause(tries);
     }
 
-    /// Waits a little for a lock. Its holder may need this rank's answers, or may have died.
+    /// Waits a little for the lock of updates. Its holder may need this rank's answers, or may have died.
     @SuppressWarnings("ThreadPriorityCheck")
     private void pause(int tries) {
         if (tries >= 0 && tries < SPINS) {

@@ -13,6 +13,9 @@ record Order(Kind kind, Type type, @Nullable Operator op, long at, long count) {
     static final int TAG = 0;
     static final int OPERAND_TAG = 1;
     static final int REPLY_TAG = 2;
+    /// An empty message that follows each refusal of a lock, once that has been seen free.
+    static final int FREED_TAG = 3;
+
     static final int WORDS = 3;
 
     private static final Kind[] KINDS = Kind.values();

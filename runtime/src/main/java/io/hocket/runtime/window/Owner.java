@@ -10,6 +10,8 @@ import io.hocket.core.engine.Service;
 import io.hocket.core.memory.Memory;
 import io.hocket.core.memory.Spans;
 import io.hocket.runtime.window.Order.Kind;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -18,7 +20,10 @@ import org.jspecify.annotations.Nullable;
 final class Owner extends Service {
     private static final Memory NOTHING = Spans.scratch(Type.BYTE, 0);
 
+    private record Refusal(int caller, boolean exclusive) {}
+
     private final Part part;
+    private final List<Refusal> refusals = new ArrayList<>();
     private final long[] words = new long[Order.WORDS];
     private final Memory wordsMemory = Memory.writable(Span.of(words));
     private int caller = NOBODY;
@@ -33,14 +38,30 @@ final class Owner extends Service {
 
     @Override
     protected boolean isBusy() {
-        return caller != NOBODY;
+        return caller != NOBODY || !refusals.isEmpty();
     }
 
     @Override
     protected boolean serve() {
         boolean moved = false;
         while (step()) moved = true;
-        return moved;
+        if (refusals.isEmpty()) return moved;
+        part.guard().askToBeWoken();
+        return refusals.removeIf(this::tellIfFreed) || moved;
+    }
+
+    private void tryLock(boolean exclusive) {
+        boolean taken = part.guard().tryLock(exclusive);
+        if (!taken) refusals.add(new Refusal(caller, exclusive));
+        reply(taken);
+    }
+
+    private boolean tellIfFreed(Refusal refusal) {
+        if (!part.guard().looksFree(refusal.exclusive)) return false;
+        new Send(engine)
+                .prepare(context, refusal.caller, Order.FREED_TAG, NOTHING, 0, 0, Type.BYTE, 1)
+                .start(Send.Mode.BUFFERED);
+        return true;
     }
 
     private boolean step() {
@@ -89,9 +110,9 @@ final class Owner extends Service {
             case PUT -> {}
             case GET -> reply(part.memory(), part.origin() + next.at(), next.bytes(), next.type());
             case FLUSH -> reply(true);
-            case TRY_LOCK -> reply(part.guard().tryLock(next.at() != 0));
+            case TRY_LOCK -> tryLock(next.at() != 0);
             case UNLOCK -> {
-                part.guard().unlock(next.at() != 0);
+                LockWait.unlock(context, part.guard(), next.at() != 0);
                 reply(true);
             }
             case ACCUMULATE, GET_AND_ACCUMULATE, ATOMIC_GET, COMPARE_AND_EXCHANGE -> {
@@ -132,9 +153,10 @@ final class Owner extends Service {
         engine.detach(send);
     }
 
-    /// A caller that has left will not send the operands of its last order.
+    /// A caller that has left will not send the operands of its last order, or wait for a lock.
     @Override
     public void checkPeers() {
+        refusals.removeIf(refusal -> context.silence(refusal.caller) != null);
         if (caller == NOBODY || arriving == null) return;
         var silence = context.silence(caller);
         if (silence != null) arriving.abandon(silence);
