@@ -85,7 +85,7 @@ public final class RuntimeProvider implements JobProvider, Configurable {
         List<Setting<?>> settings = new ArrayList<>(Daemons.SETTINGS);
         settings.addAll(List.of(
                 Launcher.CHOICE, TransportProvider.CHOICE, Network.INTERFACE, Network.PORTS, WireUp.UNEXPECTED_BYTES));
-        settings.addAll(List.of(Engine.DEADLOCK, Engine.RECORD));
+        settings.addAll(List.of(Engine.HELD_SENDS, Engine.DEADLOCK, Engine.RECORD));
         settings.addAll(StepSettings.ALL);
         return settings;
     }

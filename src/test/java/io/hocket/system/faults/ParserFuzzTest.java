@@ -17,12 +17,18 @@ import io.hocket.spawnd.client.Note;
 import io.hocket.spawnd.client.Parents;
 import io.hocket.spawnd.client.Program;
 import io.hocket.spawnd.client.TaskOptions;
+import io.hocket.spawnd.hosts.HostList;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /// Damages valid input at random. A parser may accept the result or refuse it in its own way, and do nothing else.
 /// The other parsers are fuzzed in their own tests.
@@ -97,6 +103,21 @@ class ParserFuzzTest {
         fuzz(valid, HocketException.class, bytes -> {
             PortName name = PortName.parse(new String(bytes, ISO_8859_1));
             assertThat(PortName.parse(name.toString())).isEqualTo(name);
+        });
+    }
+
+    @Test
+    void hostFiles(@TempDir Path folder) {
+        byte[] valid = "# rack 1\r\na slots=2 max_slots=4\nme@b:3\n\n[2001:db8::1]:2\n".getBytes(ISO_8859_1);
+        Path file = folder.resolve("hosts");
+        fuzz(valid, IllegalArgumentException.class, bytes -> {
+            try {
+                Files.deleteIfExists(file); // Some file systems flush a file that is written over.
+                assertThat(HostList.read(Files.write(file, bytes)))
+                        .allMatch(host -> host.slots() > 0 && host.name().matches("[\\w:][\\w.@:%-]*"));
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
         });
     }
 

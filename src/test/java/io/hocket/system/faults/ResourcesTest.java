@@ -6,6 +6,7 @@ import io.hocket.Comm;
 import io.hocket.Request;
 import io.hocket.Span;
 import io.hocket.Type;
+import io.hocket.system.JobResult;
 import io.hocket.system.Jobs;
 import io.hocket.system.RunningJob;
 import java.io.FileInputStream;
@@ -110,6 +111,30 @@ class ResourcesTest {
             assertThat(part)
                     .isEqualTo(
                             LongStream.range(0, part.length).map(i -> last - i).toArray());
+        }
+    }
+
+    @Test
+    void startedSendsPastTheLimitEndTheJobWithTheSettingsName() {
+        JobResult result = job(2, "startsTooManySends")
+                .options("-Dhocket.unexpected.sends=1000")
+                .run()
+                .assertFailure(1, "rank 0: more than 1000 started sends wait", "raise hocket.unexpected.sends");
+        assertThat(result.lines()).containsExactly("1000 received", "1000 received");
+    }
+
+    static void startsTooManySends(Comm world) {
+        Span word = Span.of(new int[1]);
+        for (int count : new int[] {1000, 1000, 1001}) {
+            if (world.rank() == 1) {
+                Request[] sends = new Request[count];
+                Arrays.setAll(sends, tag -> world.startSendSynchronous(word, 0, tag));
+                Request.awaitAll(sends);
+                continue;
+            }
+            world.probe(1, count - 1);
+            for (int tag = count - 1; tag >= 0; tag--) world.receive(word, 1, tag);
+            System.out.println(count + " received");
         }
     }
 

@@ -20,6 +20,7 @@ import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -70,6 +71,25 @@ class MatchingModelTest {
             else if (dice < 95) probe(random);
             else cancel(random);
         }
+    }
+
+    /// Searching the posted receives for each message would take 8 * 10^10 steps, and far outlast the timeout.
+    @Test
+    void manyPostedReceivesAreMatchedLastFirst() {
+        start(64 << 20);
+        int[] received = new int[400_000];
+        Span all = Span.of(received);
+        Request[] receives = new Request[received.length];
+        Arrays.setAll(
+                receives,
+                tag -> ranks.getFirst().startReceive(all.slice(tag, 1), tag % 2 == 0 ? 1 : Comm.ANY_SOURCE, tag));
+        for (int tag = received.length - 1; tag >= 0; tag--) {
+            ranks.get(1).send(Span.of(new int[] {tag}), 0, tag);
+            receives[tag].await();
+            if (Thread.interrupted()) throw new AssertionError("timed out at tag " + tag);
+        }
+        assertThat(Arrays.mismatch(received, IntStream.range(0, received.length).toArray()))
+                .isEqualTo(-1);
     }
 
     private void send(Random random, int id) {

@@ -190,7 +190,7 @@ final class Deadlocks {
         } else if (survey.wave == Wave.STILLNESS) {
             begin(survey, Wave.THREADS, null);
         } else if (survey.wave == Wave.CONFIRMATION) {
-            engine.recordBreakdown(new Deadlock(
+            engine.recordBreakdown(new Stop(
                     "deadlock: every rank waits, and no message is on its way" + findings.describe(engine.name.job())));
         } else if (!findings.hasFreeThreads && Engine.DEADLOCK.get() == Engine.OnDeadlock.END) {
             begin(survey, Wave.CONFIRMATION, null);
@@ -231,13 +231,6 @@ final class Deadlocks {
             if (theirs.length > 0) findings.merge(new DataInputStream(new ByteArrayInputStream(theirs)));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
-        }
-    }
-
-    /// Why an engine has stopped, in words that need no others.
-    static final class Deadlock extends RuntimeException {
-        Deadlock(String report) {
-            super(report);
         }
     }
 }

@@ -54,6 +54,13 @@ public final class Engine implements AutoCloseable {
     public static final Setting<String> RECORD =
             Setting.text("hocket.record", "", "A folder into which each rank writes a JFR recording of its job");
 
+    public static final Setting<Long> HELD_SENDS = Setting.number(
+            "hocket.unexpected.sends",
+            "4m",
+            1,
+            1L << 30,
+            "The most started sends whose data may wait at their senders for one rank's receives");
+
     private static final int SPINS_UNDER_LOCK = 64;
     /// More than empty a ring; a peer may never stop sending.
     private static final int MAX_LAST_SWEEPS = 16;
@@ -82,6 +89,10 @@ public final class Engine implements AutoCloseable {
     private final List<Peer> worldPeers;
     private final Spinning spinning;
     private final List<Task> tasks = new ArrayList<>();
+    private final long maxHeldSends = HELD_SENDS.get();
+    /// The announced messages that wait here for a receive.
+    private long heldSends;
+
     private boolean closed;
     private @Nullable Throwable breakdown;
     /// The number of started operations that have not finished. The progress thread reads it without the lock.
@@ -324,6 +335,20 @@ public final class Engine implements AutoCloseable {
         }
     }
 
+    /// Each held send takes some heap here. Past the limit the engine stops: reading no further could deadlock a
+    /// correct
+    /// program, and refusing one message would give its receive the next.
+    void onSendHeld(Peer from) {
+        if (++heldSends <= maxHeldSends) return;
+        recordBreakdown(new Stop(("rank %d: more than %d started sends wait for this rank to receive them, the last"
+                        + " from rank %d. Await sends before starting more, or raise %s")
+                .formatted(worldRank, maxHeldSends, from.name.rank(), HELD_SENDS.name())));
+    }
+
+    void onHeldSendTaken() {
+        heldSends--;
+    }
+
     void wakeProgressThread() {
         progressThread.wake();
     }
@@ -340,7 +365,7 @@ public final class Engine implements AutoCloseable {
     }
 
     private HocketException stopped() {
-        if (breakdown instanceof Deadlocks.Deadlock) return new HocketException(String.valueOf(breakdown.getMessage()));
+        if (breakdown instanceof Stop) return new HocketException(String.valueOf(breakdown.getMessage()));
         return breakdown != null
                 ? new HocketException("rank " + worldRank + ": messaging has stopped: " + breakdown, breakdown)
                 : new HocketException("rank " + worldRank + ": this process has left the job");

@@ -2,6 +2,7 @@ package io.hocket.core.engine;
 
 import io.hocket.ProcessName;
 import io.hocket.core.inspect.Ranges;
+import io.hocket.core.transport.Link;
 import java.io.ByteArrayOutputStream;
 import java.io.DataInput;
 import java.io.DataOutputStream;
@@ -73,7 +74,10 @@ final class Findings {
         for (int left = in.readInt(); left > 0; left--) {
             BitSet ranks = ranksOf(in.readLong(), in.readUTF());
             int first = in.readInt();
-            byte[] bits = new byte[in.readInt()];
+            int length = in.readInt();
+            if (first < 0 || first >= Frames.RANK_LIMIT || length < 0 || length > Link.MIN_PAYLOAD_LIMIT)
+                throw new IOException("a survey's findings are malformed");
+            byte[] bits = new byte[length];
             in.readFully(bits);
             BitSet.valueOf(bits).stream().forEach(offset -> ranks.set(first + offset));
         }

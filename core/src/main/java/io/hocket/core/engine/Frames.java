@@ -42,6 +42,9 @@ final class Frames {
     static final int LAST_EAGER = -1;
     static final int ANNOUNCE_PAYLOAD_BYTES = 2 * Long.BYTES;
 
+    /// Far above any job's size, for a frame whose communicator is not yet known.
+    static final int RANK_LIMIT = 1 << 24;
+
     private static final Type[] TYPES = Type.values();
 
     private Frames() {}
@@ -60,6 +63,10 @@ final class Frames {
 
     static int kind(long first) {
         return (int) first & 0xf;
+    }
+
+    static boolean hasType(long first) {
+        return ((int) first >> 4 & 0xf) < TYPES.length;
     }
 
     static Type type(long first) {

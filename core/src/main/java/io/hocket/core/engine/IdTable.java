@@ -3,7 +3,6 @@ package io.hocket.core.engine;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /// Gives objects small numbers that frames can carry, and reuses the numbers.
@@ -24,11 +23,7 @@ final class IdTable<E> {
 
     @Nullable
     E find(int id) {
-        return id < entries.size() ? entries.get(id) : null;
-    }
-
-    E get(int id) {
-        return Objects.requireNonNull(find(id));
+        return id >= 0 && id < entries.size() ? entries.get(id) : null;
     }
 
     void remove(int id) {

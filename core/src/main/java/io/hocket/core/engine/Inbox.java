@@ -51,6 +51,7 @@ final class Inbox {
                 long envelope = link.header(1);
                 int source = Frames.source(envelope);
                 int tag = Frames.tag(envelope);
+                check(Frames.hasType(first) && (tag | link.header(2)) >= 0 && isMember(context, source));
                 Receive receive = context == null ? null : context.posted.find(source, tag);
                 if (context != null && receive != null) {
                     context.unpost(receive);
@@ -74,9 +75,9 @@ final class Inbox {
         receive.match(source, tag, Frames.type(first), bytes);
         peer.countReceived(bytes);
         if (Frames.kind(first) == Frames.ANNOUNCE) {
-            receive.accept(peer, (int) Native.getLong(payload), Native.getLong(payload + Long.BYTES));
+            receive.accept(peer, announcedId(), Native.getLong(payload + Long.BYTES));
         } else {
-            if (!receive.take(payload, link.payloadBytes())) eagerReceive = receive;
+            if (!deliver(receive)) eagerReceive = receive;
             peer.repay(bytes);
         }
     }
@@ -91,9 +92,10 @@ final class Inbox {
         message.channel = Frames.subject(first);
         message.bytes = link.header(2);
         if (Frames.kind(first) == Frames.ANNOUNCE) {
-            message.sendId = (int) Native.getLong(link.payloadAddress());
+            message.sendId = announcedId();
             message.preview = Native.intAt(link.payloadAddress(), 1);
             message.sharedLocation = Native.getLong(link.payloadAddress() + Long.BYTES);
+            engine.onSendHeld(peer);
         } else {
             message.sendId = Message.EAGER;
             message.allocate();
@@ -105,7 +107,21 @@ final class Inbox {
         else context.keep(message);
     }
 
+    private int announcedId() {
+        check(link.payloadBytes() == Frames.ANNOUNCE_PAYLOAD_BYTES);
+        int id = (int) Native.getLong(link.payloadAddress());
+        check(id >= 0);
+        return id;
+    }
+
+    /// Gives the payload to a receive, and returns whether it was the last part.
+    private boolean deliver(Receive receive) {
+        check(link.payloadBytes() <= receive.missingBytes());
+        return receive.take(link.payloadAddress(), link.payloadBytes());
+    }
+
     private void append(Message message) {
+        check(link.payloadBytes() <= message.bytes - eagerArrivedBytes);
         Native.MEMORY.write(message.address + eagerArrivedBytes, link.payloadAddress(), link.payloadBytes());
         eagerArrivedBytes += link.payloadBytes();
         if (eagerArrivedBytes == message.bytes) eagerMessage = null;
@@ -115,35 +131,65 @@ final class Inbox {
         switch (Frames.kind(first)) {
             case Frames.DATA -> onData(id);
             case Frames.CREDIT -> peer.credit += link.header(2);
-            case Frames.ACCEPT ->
-                peer.outbox
-                        .announced
-                        .get(id)
-                        .onAccept((int) Frames.subject(first), link.header(2), Native.getLong(link.payloadAddress()));
-            case Frames.PUSHED -> {
-                if (accepted.get(id).advance(link.header(2))) accepted.remove(id);
+            case Frames.ACCEPT -> {
+                Send send = known(peer.outbox.announced, id);
+                check(send.offers(link.header(2)) && link.payloadBytes() == Long.BYTES);
+                send.onAccept((int) Frames.subject(first), link.header(2), Native.getLong(link.payloadAddress()));
             }
-            case Frames.RELEASE -> peer.outbox.announced.get(id).onRelease();
-            case Frames.REFUSE -> peer.outbox.announced.get(id).onRefuse();
+            case Frames.PUSHED -> {
+                Receive receive = known(accepted, id);
+                check(link.header(2) == receive.missingBytes());
+                receive.advance(link.header(2));
+                accepted.remove(id);
+            }
+            case Frames.RELEASE -> known(peer.outbox.announced, id).onRelease();
+            case Frames.REFUSE -> {
+                Send send = known(peer.outbox.announced, id);
+                check(send.offers(0));
+                send.onRefuse();
+            }
             case Frames.CANCEL -> {
+                check(id >= 0);
                 Message message = engine.contexts.takeAnnounced(peer, link.header(2), id);
                 if (message != null) drop(message);
             }
             case Frames.ABORT -> onAbort(id);
             case Frames.BOOKMARK -> {
                 Context context = engine.contexts.find(link.header(2));
+                check(isMember(context, id));
                 if (context != null) context.onBookmark(peer, id);
                 engine.waiting.wakeAll();
             }
             case Frames.GIVEN_UP -> {
                 Context context = engine.contexts.find(link.header(2));
+                check(isMember(context, id));
                 if (context != null) context.givenUp.set(id);
                 engine.waiting.wakeAll();
             }
-            default ->
-                throw new HocketException("rank %d: a frame from rank %d has the unknown kind %d"
-                        .formatted(engine.worldRank(), peer.name.rank(), Frames.kind(first)));
+            default -> throw malformed();
         }
+    }
+
+    private static boolean isMember(@Nullable Context context, int member) {
+        return member >= 0 && member < (context == null || context.size() == 0 ? Frames.RANK_LIMIT : context.size());
+    }
+
+    private <E> E known(IdTable<E> table, int id) {
+        E entry = table.find(id);
+        if (entry == null) throw malformed();
+        return entry;
+    }
+
+    private void check(boolean wellFormed) {
+        if (!wellFormed) throw malformed();
+    }
+
+    /// Nothing that follows on the link can be trusted, so the engine stops.
+    private HocketException malformed() {
+        String problem = "rank %d: process %s sent a malformed frame of kind %d"
+                .formatted(engine.worldRank(), peer.name, Frames.kind(link.header(0)));
+        engine.recordBreakdown(new Stop(problem));
+        return new HocketException(problem);
     }
 
     private boolean onFarewell() {
@@ -168,9 +214,9 @@ final class Inbox {
 
     private void onData(int id) {
         if (id != Frames.LAST_EAGER) {
-            if (accepted.get(id).take(link.payloadAddress(), link.payloadBytes())) accepted.remove(id);
+            if (deliver(known(accepted, id))) accepted.remove(id);
         } else if (eagerReceive != null) {
-            if (eagerReceive.take(link.payloadAddress(), link.payloadBytes())) eagerReceive = null;
+            if (deliver(eagerReceive)) eagerReceive = null;
         } else if (eagerMessage != null) {
             append(eagerMessage);
         }
@@ -178,7 +224,7 @@ final class Inbox {
 
     private void onAbort(int id) {
         if (id != Frames.LAST_EAGER) {
-            accepted.get(id).onAbort();
+            known(accepted, id).onAbort();
             accepted.remove(id);
         } else if (eagerReceive != null) {
             eagerReceive.onAbort();
@@ -217,6 +263,7 @@ final class Inbox {
     private void retire(Message message) {
         if (message == eagerMessage) eagerMessage = null;
         if (message.sendId == Message.EAGER) peer.repay(message.bytes);
+        else engine.onHeldSendTaken();
         if (message.indexed || spareMessages.size() == SPARE_MESSAGES) {
             message.free();
         } else {

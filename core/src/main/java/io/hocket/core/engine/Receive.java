@@ -117,6 +117,11 @@ public class Receive extends Operation {
         lose(new MisfitException(describe(what), tooLong));
     }
 
+    /// Returns how much of the leading part has yet to come.
+    final long missingBytes() {
+        return pushBytes - arrivedBytes;
+    }
+
     /// Takes the next part of the message, and returns whether that was the last.
     final boolean take(long address, long length) {
         put(arrivedBytes, address, length);

@@ -202,6 +202,11 @@ public final class Send extends Operation {
         if (released) end(Status.EMPTY);
     }
 
+    /// Returns whether the receiver has yet to answer, and may ask for this much.
+    boolean offers(long leadingBytes) {
+        return state == State.ANNOUNCED && leadingBytes >= 0 && leadingBytes <= bytes;
+    }
+
     /// The receive wants the first `leadingBytes`, at `location` in its shared memory if it has one.
     void onAccept(int id, long leadingBytes, long location) {
         receiveId = id;
