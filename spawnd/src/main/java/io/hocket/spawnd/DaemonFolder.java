@@ -7,6 +7,7 @@ import static java.nio.file.StandardOpenOption.WRITE;
 import io.hocket.HocketException;
 import io.hocket.core.net.DriverFolders;
 import io.hocket.runtime.launch.Daemons;
+import io.hocket.spawnd.client.DaemonAddress;
 import io.hocket.spawnd.client.UserFolder;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -64,13 +65,27 @@ final class DaemonFolder implements AutoCloseable {
         return path.resolve("control");
     }
 
-    /// Deletes the folders that this user's killed daemons and ranks left beside this one.
-    void sweepStaleSiblings() {
-        try (DirectoryStream<Path> siblings =
-                Files.newDirectoryStream(path.resolve("..").normalize(), PREFIX + "*")) {
+    /// Deletes what this user's killed daemons and ranks have left. Shared daemons have their folders in the user's,
+    /// and
+    /// the others beside it.
+    synchronized void sweepStaleSiblings() {
+        Path tmp = Path.of(Daemons.TMP.get());
+        sweep(tmp);
+        try {
+            if (Files.exists(UserFolder.pathIn(tmp))) sweep(Daemons.userFolder());
+        } catch (IOException notOurs) {
+            // No daemon has put anything there.
+        }
+        sweepAfterKilledRanks();
+    }
+
+    private void sweep(Path parent) {
+        try (DirectoryStream<Path> siblings = Files.newDirectoryStream(parent, PREFIX + "*")) {
             for (Path sibling : siblings) {
                 try {
-                    if (isStale(sibling)) Folders.delete(sibling);
+                    if (!isStale(sibling)) continue;
+                    Folders.delete(sibling);
+                    sweepAfterKilledDaemon(sibling.getFileName().toString().split("-", -1)[2]);
                 } catch (IOException sweptByAnother) {
                     // What remains is left to the next sweep.
                 }
@@ -78,7 +93,17 @@ final class DaemonFolder implements AutoCloseable {
         } catch (IOException unreadable) {
             // Nothing here depends on the sweep.
         }
-        sweepAfterKilledRanks();
+    }
+
+    /// A shared daemon has its socket in the user's folder, and its guests' files, which are named after its process.
+    private static void sweepAfterKilledDaemon(String pid) throws IOException {
+        if (Files.notExists(UserFolder.pathIn(Path.of(Daemons.TMP.get())))) return;
+        Path userFolder = Daemons.userFolder();
+        for (Path entry : Folders.list(userFolder)) {
+            if (entry.getFileName().toString().startsWith(pid + ".") && Files.notExists(Path.of("/proc", pid, "exe")))
+                Files.deleteIfExists(entry);
+        }
+        DaemonAddress.deleteDeadSockets(userFolder);
     }
 
     private static void sweepAfterKilledRanks() {
@@ -102,8 +127,9 @@ final class DaemonFolder implements AutoCloseable {
         }
     }
 
+    /// Lets a sweep finish first, since a folder that has lost its lock is not stale for a while.
     @Override
-    public void close() throws IOException {
+    public synchronized void close() throws IOException {
         try (lock) {
             Folders.delete(path);
         }

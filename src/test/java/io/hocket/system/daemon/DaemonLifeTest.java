@@ -99,8 +99,12 @@ class DaemonLifeTest {
             job.awaitEndOf(ranks);
         }
         Path stale = daemonFolders().getFirst();
+        Path socket = daemon.sockets().getFirst();
+        daemon.job(1).fresh(true).run().assertSuccess();
+        assertThat(stale).doesNotExist();
+        assertThat(Folders.list(socket.getParent()))
+                .allMatch(file -> file.toString().matches(".*\\.(log|lock)"));
         daemon.job(1).run().assertSuccess();
-        daemon.await("sweep", () -> Files.notExists(stale));
     }
 
     @Test

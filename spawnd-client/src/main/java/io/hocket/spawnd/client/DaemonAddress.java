@@ -3,6 +3,9 @@ package io.hocket.spawnd.client;
 import java.io.File;
 import java.io.IOException;
 import java.io.RandomAccessFile;
+import java.net.ConnectException;
+import java.net.UnixDomainSocketAddress;
+import java.nio.channels.SocketChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -90,13 +93,30 @@ public final class DaemonAddress {
         Optional<DaemonClient> running = DaemonClient.connect(socket);
         if (running.isPresent()) return running.get();
         synchronized (DaemonAddress.class) { // A file lock only keeps other processes out.
-            try (RandomAccessFile lock =
-                    new RandomAccessFile(socket.resolveSibling("start.lock").toFile(), "rw")) {
+            try (RandomAccessFile lock = startLock(socket)) {
                 lock.getChannel().lock();
                 running = DaemonClient.connect(socket);
                 return running.isPresent() ? running.get() : start(AotCache.of(installation, cacheFolder));
             }
         }
+    }
+
+    /// Deletes the sockets of killed daemons, whose names no later one may have.
+    public static synchronized void deleteDeadSockets(Path userFolder) throws IOException {
+        for (Path socket : socketsIn(userFolder)) {
+            try (RandomAccessFile lock = startLock(socket)) {
+                lock.getChannel().lock();
+                try {
+                    SocketChannel.open(UnixDomainSocketAddress.of(socket)).close();
+                } catch (ConnectException nobodyListens) {
+                    Files.deleteIfExists(socket);
+                }
+            }
+        }
+    }
+
+    private static RandomAccessFile startLock(Path socket) throws IOException {
+        return new RandomAccessFile(socket.resolveSibling("start.lock").toFile(), "rw");
     }
 
     private DaemonClient start(AotCache cache) throws IOException {
