@@ -168,17 +168,21 @@ public final class Soak {
         Jobs.of(2, SoakRank.class, "0", "false").fresh(true).stdin("stop").run().assertSuccess();
         Jobs.hocket("spawnd", "stop").run().assertSuccess();
         Instant deadline = Instant.now().plus(TIME_TO_CLEAN_UP);
-        while (!leftovers().isEmpty() && Instant.now().isBefore(deadline)) Thread.sleep(500);
-        leftovers().forEach(leftover -> fault("leftovers", leftover));
+        List<String> left = leftovers();
+        for (; !left.isEmpty() && Instant.now().isBefore(deadline); left = leftovers()) Thread.sleep(500);
+        left.forEach(leftover -> fault("leftovers", leftover));
     }
 
     /// The daemon keeps its log on purpose.
     private static List<String> leftovers() throws IOException {
         List<String> found = new ArrayList<>();
-        ProcessHandle.allProcesses().filter(Soak::isOurs).forEach(process -> found.add("process " + process.pid()));
+        ProcessHandle.allProcesses()
+                .map(process -> "process " + process.pid() + ": " + commandLineOf(process))
+                .filter(process -> process.contains(Jobs.TMP.toString()))
+                .forEach(found::add);
         try (Stream<Path> files = Files.walk(Jobs.TMP)) {
             files.filter(file -> Jobs.TMP.relativize(file).getNameCount() > 1)
-                    .map(Path::toString)
+                    .map(file -> (Files.isDirectory(file) ? "folder " : "file ") + file)
                     .filter(file -> !file.matches(".*\\.(log|lock)"))
                     .forEach(found::add);
         } catch (UncheckedIOException beingDeleted) {
@@ -188,12 +192,12 @@ public final class Soak {
     }
 
     /// The JDK's view of a command line is cut off before the socket's path.
-    private static boolean isOurs(ProcessHandle process) {
+    private static String commandLineOf(ProcessHandle process) {
         try {
             return Files.readString(Path.of("/proc/" + process.pid() + "/cmdline"), StandardCharsets.ISO_8859_1)
-                    .contains(Jobs.TMP.toString());
+                    .replace('\0', ' ');
         } catch (IOException gone) {
-            return false;
+            return "";
         }
     }
 }

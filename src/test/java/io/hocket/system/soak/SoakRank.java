@@ -22,6 +22,10 @@ import java.util.function.IntToLongFunction;
 public final class SoakRank {
     static final String WRONG = "WRONG";
 
+    // When the second of two spawned ranks halts, in a job that outlives failures.
+    private static final int BEFORE_MERGE = 0;
+    private static final int AFTER_MERGE = 1;
+
     private final long seed;
     private final boolean survives;
     private Comm comm;
@@ -38,10 +42,9 @@ public final class SoakRank {
     public static void main(String[] args) {
         Hocket.run(world -> {
             if (world.parent().isPresent()) {
-                Intercomm parents = world.parent().orElseThrow();
-                long[] data = new long[Integer.parseInt(args[0])];
-                parents.receive(Span.of(data), 0, 0);
-                parents.send(Span.of(data), 0, 0);
+                SoakRank child = new SoakRank(world, 0, Boolean.parseBoolean(args[0]));
+                child.round = Long.parseLong(args[1]);
+                child.serveParents(Integer.parseInt(args[2]), Integer.parseInt(args[3]));
                 return;
             }
             new SoakRank(world, Long.parseLong(args[0]), Boolean.parseBoolean(args[1])).run();
@@ -76,8 +79,7 @@ public final class SoakRank {
             case 5 -> allToAll(count / comm.size());
             case 6 -> sum(comm, count);
             default -> {
-                // A death in the middle of a spawn may leave survivors with no communicator in common to shrink.
-                if (!survives && random.nextInt(16) == 0) spawn(count, 1 + random.nextInt(2));
+                if (random.nextInt(16) == 0) spawn(count, 1 + random.nextInt(2), random.nextInt(32));
                 else sumInHalves(count);
             }
         }
@@ -159,18 +161,37 @@ public final class SoakRank {
         }
     }
 
-    private void spawn(int count, int ranks) {
-        try (Intercomm children =
-                comm.spawn(Launch.of(SoakRank.class).ranks(ranks).args("" + count))) {
-            if (comm.rank() != 0) return;
-            spawns++;
+    private void spawn(int count, int ranks, int fate) {
+        Launch launch = Launch.of(SoakRank.class).ranks(ranks).args("" + survives, "" + round, "" + count, "" + fate);
+        try (Intercomm children = comm.spawn(launch)) {
             long[] data = new long[count];
-            for (int child = 0; child < ranks; child++) {
+            for (int child = 0; child < ranks && comm.rank() == 0; child++) {
                 int which = child;
                 children.send(Span.of(dataOf(child, count)), child, 0);
                 children.receive(Span.of(data), child, 0);
                 check("echo", data, index -> value(which, index));
             }
+            if (comm.rank() == 0) spawns++;
+            try (Comm all = children.merge()) {
+                sum(all, count);
+            }
+        }
+    }
+
+    private void serveParents(int count, int fate) {
+        if (survives) comm.job().outliveFailures();
+        boolean mayHalt = survives && comm.rank() == 1;
+        try (Intercomm parents = comm.parent().orElseThrow()) {
+            Span data = Span.of(new long[count]);
+            parents.receive(data, 0, 0);
+            parents.send(data, 0, 0);
+            if (mayHalt && fate == BEFORE_MERGE) Runtime.getRuntime().halt(1);
+            try (Comm all = parents.merge()) {
+                if (mayHalt && fate == AFTER_MERGE) Runtime.getRuntime().halt(1);
+                sum(all, count);
+            }
+        } catch (RankFailedException lost) {
+            if (!survives) throw lost;
         }
     }
 }
