@@ -80,6 +80,8 @@ public final class Soak {
                     .map(line -> ProcessHandle.of(Long.parseLong(line.split(" ", 0)[3]))
                             .orElseThrow())
                     .toList();
+            // However busy the machine, some jobs are in full flow before they are harmed.
+            if (random.nextBoolean()) job.awaitLines(SoakRank.UNDER_WAY, 1);
             pauseSome(job, ranks, random);
             int killed = inflict(harm, job, ranks, random);
             JobResult result = job.await();
@@ -173,7 +175,7 @@ public final class Soak {
         left.forEach(leftover -> fault("leftovers", leftover));
     }
 
-    /// The daemon keeps its log on purpose.
+    /// Logs and the files that are only there to be locked stay on purpose, as does the empty folder of ports.
     private static List<String> leftovers() throws IOException {
         List<String> found = new ArrayList<>();
         ProcessHandle.allProcesses()
@@ -183,7 +185,7 @@ public final class Soak {
         try (Stream<Path> files = Files.walk(Jobs.TMP)) {
             files.filter(file -> Jobs.TMP.relativize(file).getNameCount() > 1)
                     .map(file -> (Files.isDirectory(file) ? "folder " : "file ") + file)
-                    .filter(file -> !file.matches(".*\\.(log|lock)"))
+                    .filter(file -> !file.matches(".*(\\.log|\\.lock|/ports|/ports/lock)"))
                     .forEach(found::add);
         } catch (UncheckedIOException beingDeleted) {
             found.add(String.valueOf(beingDeleted.getMessage()));

@@ -21,6 +21,8 @@ import java.util.function.IntToLongFunction;
 /// and whether the job outlives failures.
 public final class SoakRank {
     static final String WRONG = "WRONG";
+    static final String UNDER_WAY = "under way";
+    private static final int ROUNDS_TO_GET_UNDER_WAY = 150;
 
     // When the second of two spawned ranks halts, in a job that outlives failures.
     private static final int BEFORE_MERGE = 0;
@@ -59,6 +61,7 @@ public final class SoakRank {
             try {
                 round = comm.allReduce(System.in.available() > 0 ? Long.MAX_VALUE : round + 1, Op.MAX);
                 going = round != Long.MAX_VALUE;
+                if (round == ROUNDS_TO_GET_UNDER_WAY && comm.rank() == 0) System.out.println(UNDER_WAY);
                 if (going) play(new Random(seed + round * 0x9E3779B97F4A7C15L));
             } catch (RankFailedException lost) {
                 if (!survives) throw lost;
