@@ -43,6 +43,9 @@
     <jcstress.version>0.16</jcstress.version>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated-.* ${errorprone.module}</errorprone>
     <errorprone.module/>
+    <!-- A module's public packages, which get Javadoc, and the folder that becomes its Javadoc jar. -->
+    <api.packages/>
+    <api.javadoc>${project.build.directory}/documents/api</api.javadoc>
     <argLine>--enable-native-access=ALL-UNNAMED --add-opens java.base/jdk.internal.misc=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow</argLine>
   </properties>
 
@@ -140,7 +143,12 @@
         </plugin>
         <plugin>
           <artifactId>maven-dependency-plugin</artifactId>
-          <version>3.8.1</version>
+          <version>3.9.0</version>
+        </plugin>
+        <plugin>
+          <groupId>org.codehaus.mojo</groupId>
+          <artifactId>exec-maven-plugin</artifactId>
+          <version>3.5.1</version>
         </plugin>
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
@@ -221,6 +229,99 @@
                   <compilerArgs combine.children="append">
                     <arg>${errorprone} -Xep:NullAway:OFF -Xep:RequireExplicitNullMarking:OFF</arg>
                   </compilerArgs>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
+    <!-- Sources, Javadoc and the check for unused dependencies. The jars go to a folder of their own, out of the way
+         of whatever looks for target/hocket-*.jar. -->
+    <profile>
+      <id>artifacts</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.3.1</version>
+            <executions>
+              <execution>
+                <id>sources</id>
+                <phase>post-integration-test</phase>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+                <configuration>
+                  <outputDirectory>${project.build.directory}/documents</outputDirectory>
+                  <excludes>
+                    <exclude>target/**</exclude>
+                  </excludes>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>javadoc</id>
+                <phase>post-integration-test</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <executable>${maven.multiModuleProjectDirectory}/scripts/javadoc.sh</executable>
+                  <classpathScope>compile</classpathScope>
+                  <commandlineArgs>${project.packaging} "%classpath" ${api.packages}</commandlineArgs>
+                  <environmentVariables>
+                    <JAVA_HOME>${java.home}</JAVA_HOME>
+                  </environmentVariables>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-jar-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>javadoc</id>
+                <phase>verify</phase>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
+                <configuration>
+                  <classifier>javadoc</classifier>
+                  <classesDirectory>${api.javadoc}</classesDirectory>
+                  <outputDirectory>${project.build.directory}/documents</outputDirectory>
+                  <skipIfEmpty>true</skipIfEmpty>
+                  <archive combine.self="override"/>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>unused</id>
+                <goals>
+                  <goal>analyze-only</goal>
+                </goals>
+                <configuration>
+                  <failOnWarning>true</failOnWarning>
+                  <ignoreNonCompile>true</ignoreNonCompile>
+                  <ignoredUsedUndeclaredDependencies>*</ignoredUsedUndeclaredDependencies>
+                  <ignoredNonTestScopedDependencies>*</ignoredNonTestScopedDependencies>
+                  <!-- The first is named for all that it brings, and transports are found as services. -->
+                  <ignoredUnusedDeclaredDependencies>io.hocket:hocket,io.hocket:hocket-transport-*</ignoredUnusedDeclaredDependencies>
                 </configuration>
               </execution>
             </executions>

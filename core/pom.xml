@@ -11,7 +11,8 @@
   <description>The public API, the transport contract, matching, progress and Linux calls</description>
 
   <properties>
-    <module.name>io.hocket.core</module.name>
+    <module.name>io.hocket</module.name>
+    <api.packages>io.hocket</api.packages>
     <!-- The hot paths compare threads, links and spans by identity, and waiting yields, on purpose. -->
     <errorprone.module>-Xep:ReferenceEquality:OFF -Xep:ThreadPriorityCheck:OFF</errorprone.module>
   </properties>

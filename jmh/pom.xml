@@ -12,6 +12,7 @@
 
   <properties>
     <module.name>io.hocket.jmh</module.name>
+    <api.packages>io.hocket.jmh</api.packages>
   </properties>
 
   <dependencies>

@@ -12,6 +12,7 @@
 
   <properties>
     <module.name>io.hocket.junit</module.name>
+    <api.packages>io.hocket.junit</api.packages>
   </properties>
 
   <dependencies>
@@ -21,7 +22,12 @@
     </dependency>
     <dependency>
       <groupId>org.junit.jupiter</groupId>
-      <artifactId>junit-jupiter</artifactId>
+      <artifactId>junit-jupiter-api</artifactId>
+      <version>${junit.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.junit.jupiter</groupId>
+      <artifactId>junit-jupiter-params</artifactId>
       <version>${junit.version}</version>
     </dependency>
     <dependency>

@@ -12,6 +12,7 @@
 
   <properties>
     <module.name>io.hocket.runtime</module.name>
+    <api.packages>io.hocket.agrona</api.packages>
   </properties>
 
   <dependencies>

@@ -1,4 +1,7 @@
-# Keeps the build behind ./hocket up to date. Source it from bash, after toolchain.sh and aot.sh, and with $hocket_root set.
+# Keeps the build behind ./hocket up to date. Source it from bash, after toolchain.sh, and with $hocket_root set.
+
+readonly JVM_OPTIONS_FILE=$hocket_root/spawnd-client/src/main/resources/io/hocket/spawnd/client/jvm.options
+readonly BUILD_LOCK=$hocket_root/target/build.lock
 
 # Maven writes these two. The command's is written last, so its time is the time of the build.
 readonly RANK_CLASS_PATH_FILE=$hocket_root/spawnd/target/rank.classpath
@@ -15,8 +18,17 @@ read_class_paths() {
     command_class_path=${cli[-1]}:$command_class_path
 }
 
+# Sets $mpi_jar to that of the dialect $api.
+find_mpi_jar() {
+    for mpi_jar in "$hocket_root/mpi/$api"/target/hocket-mpi-*.jar; do :; done
+}
+
+is_own_checkout() {
+    [[ -w $hocket_root && (-w $hocket_root/target || ! -e $hocket_root/target) ]]
+}
+
 is_up_to_date() {
-    local - IFS=: entry module newer inputs=("$hocket_root/pom.xml")
+    local - IFS=: entry module newer inputs=("$hocket_root"/{,bom/}pom.xml)
     local -A seen
     read_class_paths || return 1
     # A copied or moved checkout still names the jars of the original.
@@ -56,15 +68,15 @@ build() {
 # HOCKET_BUILD=never uses the build as it is.
 ensure_built() {
     if [[ ${HOCKET_BUILD:-} != never ]]; then
-        if is_up_to_date && has_aot_caches; then return; fi
+        if is_up_to_date; then return; fi
+        is_own_checkout || fail "Hocket needs building, but you cannot write to $hocket_root.
+Clone it to a folder of yours, or use the archive (docs/installing.md)."
         trap 'exit 130' INT # Or bash forgets one that comes during a step that succeeds.
         mkdir -p "$hocket_root/target"
         {
             flock 9
             is_up_to_date || build
-            read_class_paths
-            has_aot_caches || make_aot_caches 9>&-
-        } 9>"$hocket_root/target/build.lock"
+        } 9>"$BUILD_LOCK"
     fi
     read_class_paths || fail "Hocket is not built. Run this command without HOCKET_BUILD=never."
 }

@@ -1,4 +1,4 @@
-# Hands `hocket run` to the command server in a daemon, so that no JVM starts. Source it from bash, after build.sh.
+# Hands `hocket run` to the command server in a daemon, so that no JVM starts. Source it from bash, after aot.sh.
 # The class Call in the module cli is the other end, and describes the FIFOs.
 
 readonly SECONDS_TO_ANSWER=2

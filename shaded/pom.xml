@@ -12,6 +12,8 @@
 
   <properties>
     <module.name>io.hocket.shaded</module.name>
+    <!-- Its dependencies are copied into it, not called. -->
+    <mdep.analyze.skip>true</mdep.analyze.skip>
   </properties>
 
   <!-- These are optional so that no other project gets them under their own names. -->
@@ -50,6 +52,16 @@
 
   <!-- The renamed classes go to target/classes, so other modules compile against them before anything is packaged. -->
   <build>
+    <resources>
+      <resource>
+        <directory>..</directory>
+        <targetPath>META-INF/hocket</targetPath>
+        <includes>
+          <include>LICENSE</include>
+          <include>THIRD-PARTY.md</include>
+        </includes>
+      </resource>
+    </resources>
     <plugins>
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>

@@ -11,7 +11,8 @@
   <description>The one artifact that programs depend on. It holds the daemon, which starts and supervises ranks</description>
 
   <properties>
-    <module.name>io.hocket</module.name>
+    <module.name>io.hocket.spawnd</module.name>
+    <api.javadoc>${project.basedir}/../core/target/documents/api</api.javadoc>
   </properties>
 
   <dependencies>

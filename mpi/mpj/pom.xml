@@ -13,6 +13,7 @@
 
   <properties>
     <module.name>io.hocket.mpj</module.name>
+    <api.packages>mpi mpjbuf mpjdev xdev</api.packages>
   </properties>
 
   <dependencies>

@@ -13,6 +13,7 @@
 
   <properties>
     <module.name>io.hocket.openmpi</module.name>
+    <api.packages>mpi</api.packages>
   </properties>
 
   <dependencies>

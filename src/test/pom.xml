@@ -11,6 +11,11 @@
   <artifactId>hocket-system-tests</artifactId>
   <description>Whole-system tests with real processes</description>
 
+  <properties>
+    <!-- It has only tests. -->
+    <mdep.analyze.skip>true</mdep.analyze.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.hocket</groupId>
@@ -50,7 +55,6 @@
         <!-- Has the AOT caches made on the core that compiling the tests leaves idle. Jobs waits for them. -->
         <groupId>org.codehaus.mojo</groupId>
         <artifactId>exec-maven-plugin</artifactId>
-        <version>3.5.1</version>
         <executions>
           <execution>
             <phase>initialize</phase>

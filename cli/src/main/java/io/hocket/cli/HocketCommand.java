@@ -11,6 +11,7 @@ import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.IVersionProvider;
 import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
 
 /// The command's help, and the subcommands that picocli parses.
 @Command(
@@ -22,6 +23,10 @@ final class HocketCommand {
     private HocketCommand() {}
 
     static int execute(String[] arguments) {
+        return commandLine().execute(arguments);
+    }
+
+    static CommandLine commandLine() {
         return new CommandLine(new HocketCommand())
                 .addSubcommand("run", listedOnly("Runs a program on several ranks. See hocket run --help."))
                 .addSubcommand("mpiexec", listedOnly("Runs a program as Open MPI's mpiexec does."))
@@ -33,19 +38,20 @@ final class HocketCommand {
                 .addSubcommand(new StackCommand())
                 .addSubcommand(new AotCommand())
                 .addSubcommand(new InfoCommand())
+                .addSubcommand(new CompletionCommand())
                 .addSubcommand("bench", new BenchCommand())
                 .setExpandAtFiles(false)
                 .setExecutionExceptionHandler((failure, _, _) -> {
                     if (failure instanceof HocketException || failure instanceof IOException)
                         return Main.explain(failure);
                     throw failure;
-                })
-                .execute(arguments);
+                });
     }
 
     /// Describes a subcommand that the script or [Main] takes before it gets here.
     private static CommandSpec listedOnly(String description) {
-        CommandSpec command = CommandSpec.create().mixinStandardHelpOptions(true);
+        CommandSpec command = CommandSpec.create()
+                .addOption(OptionSpec.builder("-h", "--help").usageHelp(true).build());
         command.usageMessage().description(description);
         return command;
     }

@@ -10,7 +10,7 @@ public final class JvmFlags {
             + " --enable-native-access=ALL-UNNAMED";
     private static final String ON_MODULE_PATH = "--add-opens java.base/jdk.internal.misc=io.hocket.shaded"
             + " --sun-misc-unsafe-memory-access=allow"
-            + " --enable-native-access=io.hocket.core,io.hocket.collectives,io.hocket.runtime,io.hocket.transport.udp"
+            + " --enable-native-access=io.hocket,io.hocket.collectives,io.hocket.runtime,io.hocket.transport.udp"
             + " --add-modules ALL-DEFAULT";
 
     private JvmFlags() {}

@@ -46,8 +46,8 @@ class ScriptTest {
                 "hocket", "check", "scripts/toolchain.sh", "scripts/build.sh", "scripts/aot.sh", "scripts/warm.sh")) {
             Files.copy(Jobs.ROOT.resolve(script), root.resolve(script), StandardCopyOption.COPY_ATTRIBUTES);
         }
-        for (String file :
-                List.of("pom.xml", "cli/pom.xml", "spawnd/pom.xml", "core/pom.xml", "core/src/main/A.java")) {
+        for (String file : List.of(
+                "pom.xml", "bom/pom.xml", "cli/pom.xml", "spawnd/pom.xml", "core/pom.xml", "core/src/main/A.java")) {
             write(root.resolve(file), "");
         }
         link = Files.createSymbolicLink(folder.resolve("link"), root.resolve("hocket"));

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /// Loads a job's classes, and stands in for the system class loader meanwhile.
 ///
 /// Hocket's runtime comes from the JVM's own loader, where it stays compiled. All else is loaded anew from the job's
-/// class path, Hocket's dependencies included, so the job has its own statics and may have its own versions.
+/// class path, so the job has its own statics.
 final class JobClassLoader extends URLClassLoader {
     private static final String HOCKET = "io.hocket.";
     private static final List<String> SHARED_MODULES =
