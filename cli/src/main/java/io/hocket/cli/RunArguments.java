@@ -1,6 +1,6 @@
 package io.hocket.cli;
 
-import io.hocket.core.engine.Engine;
+import io.hocket.core.engine.EngineSettings;
 import io.hocket.mpi.Dialect;
 import io.hocket.mpi.JavaCommand;
 import io.hocket.spawnd.client.JobSpec;
@@ -196,7 +196,8 @@ final class RunArguments {
                 case "--fresh" -> fresh = true;
                 case "--report" -> {
                     report = Optional.of(new Report(valueOf(option)));
-                    settings.put(Engine.RECORD.name(), report.get().folder().toString());
+                    settings.put(
+                            EngineSettings.RECORD.name(), report.get().folder().toString());
                 }
                 case "--exec" -> isCommand = true;
                 case "--api" ->

@@ -9,6 +9,7 @@ import io.hocket.Modex;
 import io.hocket.Port;
 import io.hocket.PortName;
 import io.hocket.ProcessTable;
+import io.hocket.core.engine.Departure;
 import io.hocket.runtime.launch.SupervisedRank;
 import io.hocket.runtime.objects.ObjectCodec;
 import io.hocket.runtime.ports.Introductions;
@@ -161,13 +162,14 @@ final class JoinedJob implements Job {
 
     /// Ranks that still wait for this one learn first that it is leaving, or a disconnection could wait for them.
     private void leave() {
+        Departure departure = wiring.engine().departure();
         ports.close();
-        if (!nested) wiring.engine().announceLeaving();
+        if (!nested) departure.announce();
         List<Communicator> closing = new ArrayList<>(communicators.open());
         closing.removeIf(comm -> !nested && !comm.disconnects);
         communicators.close(closing);
-        if (!nested) wiring.engine().finishStartedWork();
-        String unreceived = wiring.engine().reportUnreceived(!nested);
+        if (!nested) departure.finishStartedWork();
+        String unreceived = departure.reportUnreceived(!nested);
         if (!unreceived.isEmpty()) System.err.print(unreceived);
     }
 

@@ -7,7 +7,7 @@ import io.hocket.core.Component;
 import io.hocket.core.Configurable;
 import io.hocket.core.JobProvider;
 import io.hocket.core.Setting;
-import io.hocket.core.engine.Engine;
+import io.hocket.core.engine.EngineSettings;
 import io.hocket.core.net.Network;
 import io.hocket.core.transport.TransportProvider;
 import io.hocket.runtime.launch.Daemons;
@@ -85,7 +85,7 @@ public final class RuntimeProvider implements JobProvider, Configurable {
         List<Setting<?>> settings = new ArrayList<>(Daemons.SETTINGS);
         settings.addAll(List.of(
                 Launcher.CHOICE, TransportProvider.CHOICE, Network.INTERFACE, Network.PORTS, WireUp.UNEXPECTED_BYTES));
-        settings.addAll(List.of(Engine.HELD_SENDS, Engine.DEADLOCK, Engine.RECORD));
+        settings.addAll(List.of(EngineSettings.HELD_SENDS, EngineSettings.DEADLOCK, EngineSettings.RECORD));
         settings.addAll(StepSettings.ALL);
         return settings;
     }

@@ -90,7 +90,7 @@ final class Deadlocks {
         if (movements != movementsSeen) return true;
         boolean turn = now - nextTurnNanos >= 0;
         if (turn) nextTurnNanos = now + STILL_NANOS;
-        if (Engine.DEADLOCK.get() == Engine.OnDeadlock.IGNORE) return false;
+        if (EngineSettings.DEADLOCK.get() == EngineSettings.OnDeadlock.IGNORE) return false;
         for (Arrival arrival : taken) take(arrival);
         if (turn && leads()) begin(open(ThreadLocalRandom.current().nextLong(), seniority()), Wave.STILLNESS, null);
         return !arrivals.isEmpty();
@@ -192,7 +192,7 @@ final class Deadlocks {
         } else if (survey.wave == Wave.CONFIRMATION) {
             engine.recordBreakdown(new Stop(
                     "deadlock: every rank waits, and no message is on its way" + findings.describe(engine.name.job())));
-        } else if (!findings.hasFreeThreads && Engine.DEADLOCK.get() == Engine.OnDeadlock.END) {
+        } else if (!findings.hasFreeThreads && EngineSettings.DEADLOCK.get() == EngineSettings.OnDeadlock.END) {
             begin(survey, Wave.CONFIRMATION, null);
         } else {
             nextTurnNanos = System.nanoTime() + DOUBT_NANOS;

@@ -4,7 +4,6 @@ import io.hocket.HocketException;
 import io.hocket.ProcessName;
 import io.hocket.Request;
 import io.hocket.core.Background;
-import io.hocket.core.Setting;
 import io.hocket.core.engine.EngineLock.Lease;
 import io.hocket.core.transport.DeadLink;
 import io.hocket.core.transport.Link;
@@ -12,9 +11,6 @@ import io.hocket.core.transport.Transport;
 import java.lang.invoke.VarHandle;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
-import java.util.concurrent.locks.LockSupport;
-import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /// One rank's messaging in one job: its peers, its contexts, and the sweep that makes progress on all of them.
@@ -34,38 +30,7 @@ public final class Engine implements AutoCloseable {
     /// @param budgetBytes how much it will hold of unexpected messages from all ranks together
     public record Member(Link link, long budgetBytes) {}
 
-    public enum OnDeadlock {
-        END,
-        WARN,
-        IGNORE
-    }
-
-    public static final Setting<OnDeadlock> DEADLOCK = new Setting<>(
-            "hocket.deadlock",
-            "end",
-            "What happens when every rank waits and nothing is in flight: end, warn or ignore",
-            text -> switch (text.toLowerCase(Locale.ROOT)) {
-                case "end" -> OnDeadlock.END;
-                case "warn" -> OnDeadlock.WARN;
-                case "ignore" -> OnDeadlock.IGNORE;
-                default -> throw new IllegalArgumentException("expected end, warn or ignore");
-            });
-
-    public static final Setting<String> RECORD =
-            Setting.text("hocket.record", "", "A folder into which each rank writes a JFR recording of its job");
-
-    public static final Setting<Long> HELD_SENDS = Setting.number(
-            "hocket.unexpected.sends",
-            "4m",
-            1,
-            1L << 30,
-            "The most started sends whose data may wait at their senders for one rank's receives");
-
     private static final int SPINS_UNDER_LOCK = 64;
-    /// More than empty a ring; a peer may never stop sending.
-    private static final int MAX_LAST_SWEEPS = 16;
-
-    private static final long LONGEST_PAUSE_NANOS = 5_000_000;
 
     static {
         Background.start("hocket-lock-setup", EngineLock::enableLeases);
@@ -89,7 +54,7 @@ public final class Engine implements AutoCloseable {
     private final List<Peer> worldPeers;
     private final Spinning spinning;
     private final List<Task> tasks = new ArrayList<>();
-    private final long maxHeldSends = HELD_SENDS.get();
+    private final long maxHeldSends = EngineSettings.HELD_SENDS.get();
     /// The announced messages that wait here for a receive.
     private long heldSends;
 
@@ -131,7 +96,7 @@ public final class Engine implements AutoCloseable {
     /// Says what the rank runs, for those who look at it, and starts to record if that is wanted.
     public void introduce(String programName, boolean hasParents) {
         spawned = hasParents;
-        startRecorder(RECORD.get());
+        startRecorder(EngineSettings.RECORD.get());
         program = programName;
     }
 
@@ -284,7 +249,7 @@ public final class Engine implements AutoCloseable {
         }
     }
 
-    // The methods from here to `announceLeaving` need the lock.
+    // The methods from here to `departure` need the lock.
 
     public void addTask(Task task) {
         tasks.add(task);
@@ -324,6 +289,12 @@ public final class Engine implements AutoCloseable {
         return operation.poll();
     }
 
+    /// Fails the tasks that wait for a rank that has left, and returns whether any remain.
+    boolean hasTasksThatCanFinish() {
+        for (int i = tasks.size() - 1; i >= 0; i--) tasks.get(i).checkPeers();
+        return !tasks.isEmpty();
+    }
+
     boolean sweep() {
         try {
             boolean moved = peers.poll();
@@ -342,7 +313,7 @@ public final class Engine implements AutoCloseable {
         if (++heldSends <= maxHeldSends) return;
         recordBreakdown(new Stop(("rank %d: more than %d started sends wait for this rank to receive them, the last"
                         + " from rank %d. Await sends before starting more, or raise %s")
-                .formatted(worldRank, maxHeldSends, from.name.rank(), HELD_SENDS.name())));
+                .formatted(worldRank, maxHeldSends, from.name.rank(), EngineSettings.HELD_SENDS.name())));
     }
 
     void onHeldSendTaken() {
@@ -360,7 +331,7 @@ public final class Engine implements AutoCloseable {
         return false;
     }
 
-    public void checkRunning() {
+    void checkRunning() {
         if (closed || breakdown != null) throw stopped();
     }
 
@@ -380,70 +351,9 @@ public final class Engine implements AutoCloseable {
         return lock.hasManyCallers() || Background.applicationMayHaveOtherThreads();
     }
 
-    /// Waits until the peers know of every message that was started here, and tells them that no more will come.
-    public void announceLeaving() {
-        serveUntil(() -> {
-            if (peers.hasUnopenedSends()) return false;
-            transport.announceLeaving();
-            for (Peer peer : peers.all()) peer.link.wake();
-            return true;
-        });
-    }
-
-    /// Waits until no peer needs this rank for a send or a collective that was started here.
-    public void finishStartedWork() {
-        serveUntil(() -> {
-            peers.noticeDepartures();
-            for (int i = tasks.size() - 1; i >= 0; i--) tasks.get(i).checkPeers();
-            return tasks.isEmpty() && !peers.hasUnfinishedSends();
-        });
-    }
-
-    private void serveUntil(BooleanSupplier finished) {
-        Leaving leaving = null;
-        for (long pause = 10_000; !serve(finished, leaving); pause = Math.min(2 * pause, LONGEST_PAUSE_NANOS)) {
-            if (leaving == null && pause == LONGEST_PAUSE_NANOS) leaving = new Leaving(this);
-            LockSupport.parkNanos(pause);
-        }
-    }
-
-    /// @param leaving what to show as the wait, once it has become a long one
-    private boolean serve(BooleanSupplier finished, @Nullable Leaving leaving) {
-        Lease lease = lock.lock();
-        boolean goesOn = false;
-        try {
-            checkRunning();
-            while (!finished.getAsBoolean()) {
-                goesOn = !attend();
-                if (goesOn) return false;
-                deadlocks.onMovement();
-            }
-            return true;
-        } finally {
-            if (leaving != null && goesOn) waiting.addSleeper(leaving);
-            else if (leaving != null) waiting.removeSleeper();
-            lock.unlock(lease);
-        }
-    }
-
-    /// Returns a report of the program's messages that were never received, or an empty text. After a death there is
-    /// none, because they are to be expected.
-    ///
-    /// @param last whether the rank has announced its leaving, and will receive nothing more
-    public String reportUnreceived(boolean last) {
-        Lease lease = lock.lock();
-        try {
-            if (last) {
-                VarHandle.fullFence(); // Between the announcement and the look; see Unreceived.
-                for (int sweeps = 0; sweeps < MAX_LAST_SWEEPS && sweep(); ) sweeps++;
-                contexts.closeAll();
-                unreceived.addUnread();
-            }
-            String report = unreceived.takeReport();
-            return contexts.hasSeenLoss ? "" : report;
-        } finally {
-            lock.unlock(lease);
-        }
+    /// Returns the steps by which this rank leaves its job.
+    public Departure departure() {
+        return new Departure(this, transport);
     }
 
     // The progress thread's view.

@@ -4,7 +4,7 @@
 ///   `Receive` or a `Probe`.
 /// - **Frames:** each `Peer` has an `Outbox` and an `Inbox`. `Frames` has the format, and `MatchQueue` the matching.
 /// - **Progress:** `Engine` sweeps under the `EngineLock`, for a thread in `Waiting` or for the `ProgressThread`.
-/// - **Ending:** `Disconnection` and `Unreceived`.
+/// - **Ending:** `Departure`, `Disconnection` and `Unreceived`.
 /// - **Watching:** `Lookout`, `Deadlocks` and `Recorder`.
 @NullMarked
 package io.hocket.core.engine;
