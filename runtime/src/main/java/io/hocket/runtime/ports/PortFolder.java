@@ -5,8 +5,8 @@ import io.hocket.PortName;
 import io.hocket.runtime.launch.Daemons;
 import io.hocket.spawnd.client.Connection;
 import io.hocket.spawnd.client.Fingerprint;
+import io.hocket.spawnd.client.LockFile;
 import java.io.IOException;
-import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -24,6 +24,7 @@ import java.util.stream.Stream;
 record PortFolder(Path path) {
     private static final String SCHEME = "hocket://";
     private static final String LINK = "name-";
+    private static final LockFile CHANGING = new LockFile("lock");
     private static final Pattern SOCKET = Pattern.compile("([0-9]{1,18})-([0-9a-f]{16})");
 
     static PortFolder find() throws IOException {
@@ -41,15 +42,13 @@ record PortFolder(Path path) {
     /// Returns false if an open port has the name.
     boolean publish(String service, PortName port) throws IOException {
         Path link = linkOf(service);
-        synchronized (PortFolder.class) { // A file lock only keeps other processes out.
-            try (RandomAccessFile lock = lock()) {
-                Optional<PortName> holder = read(link);
-                if (holder.isPresent() && answers(socketOf(holder.get()))) return false;
-                Files.deleteIfExists(link);
-                Files.createSymbolicLink(link, Path.of(port.toString().substring(SCHEME.length())));
-                return true;
-            }
-        }
+        return CHANGING.whileHeld(path, () -> {
+            Optional<PortName> holder = read(link);
+            if (holder.isPresent() && answers(socketOf(holder.get()))) return false;
+            Files.deleteIfExists(link);
+            Files.createSymbolicLink(link, Path.of(port.toString().substring(SCHEME.length())));
+            return true;
+        });
     }
 
     Optional<PortName> lookUp(String service) throws IOException {
@@ -66,34 +65,22 @@ record PortFolder(Path path) {
 
     /// Deletes what killed processes have left.
     void sweep() throws IOException {
-        synchronized (PortFolder.class) {
-            try (RandomAccessFile lock = lock();
-                    Stream<Path> listing = Files.list(path)) {
+        CHANGING.whileHeld(path, () -> {
+            try (Stream<Path> listing = Files.list(path)) {
                 for (Path entry : listing.sorted().toList()) { // Sockets come before links.
-                    String name = String.valueOf(entry.getFileName());
-                    Matcher parts = SOCKET.matcher(name);
-                    boolean stale = parts.matches()
-                            ? isStale(entry, parts.group(1))
-                            : name.startsWith(LINK)
-                                    && read(entry)
-                                            .map(this::socketOf)
-                                            .filter(Files::exists)
-                                            .isEmpty();
-                    if (stale) Files.deleteIfExists(entry);
+                    if (isLeftOver(entry)) Files.deleteIfExists(entry);
                 }
             }
-        }
+            return path;
+        });
     }
 
-    private RandomAccessFile lock() throws IOException {
-        RandomAccessFile file = new RandomAccessFile(path.resolve("lock").toFile(), "rw");
-        try {
-            file.getChannel().lock();
-            return file;
-        } catch (IOException e) {
-            file.close();
-            throw e;
-        }
+    private boolean isLeftOver(Path entry) throws IOException {
+        String name = String.valueOf(entry.getFileName());
+        Matcher parts = SOCKET.matcher(name);
+        if (parts.matches()) return isStale(entry, parts.group(1));
+        return name.startsWith(LINK)
+                && read(entry).map(this::socketOf).filter(Files::exists).isEmpty();
     }
 
     /// The port is only tried if its process is not to be seen, as in another container.

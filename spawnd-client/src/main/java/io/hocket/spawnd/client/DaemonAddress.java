@@ -2,7 +2,6 @@ package io.hocket.spawnd.client;
 
 import java.io.File;
 import java.io.IOException;
-import java.io.RandomAccessFile;
 import java.net.ConnectException;
 import java.net.UnixDomainSocketAddress;
 import java.nio.channels.SocketChannel;
@@ -24,6 +23,7 @@ public final class DaemonAddress {
     static final String MAIN_CLASS = "io.hocket.spawnd.DaemonMain";
 
     private static final String SOCKET = ".socket";
+    private static final LockFile STARTING = new LockFile("start.lock");
     private static final Duration TIME_TO_START = Duration.ofMinutes(1);
     private static final List<String> INHERITED_STATUS = List.of(
             "Umask",
@@ -92,31 +92,24 @@ public final class DaemonAddress {
     public DaemonClient connect(Path cacheFolder) throws IOException {
         Optional<DaemonClient> running = DaemonClient.connect(socket);
         if (running.isPresent()) return running.get();
-        synchronized (DaemonAddress.class) { // A file lock only keeps other processes out.
-            try (RandomAccessFile lock = startLock(socket)) {
-                lock.getChannel().lock();
-                running = DaemonClient.connect(socket);
-                return running.isPresent() ? running.get() : start(AotCache.of(installation, cacheFolder));
-            }
-        }
+        return STARTING.whileHeld(socket.resolveSibling(""), () -> {
+            Optional<DaemonClient> started = DaemonClient.connect(socket);
+            return started.isPresent() ? started.get() : start(AotCache.of(installation, cacheFolder));
+        });
     }
 
     /// Deletes the sockets of killed daemons, whose names no later one may have.
-    public static synchronized void deleteDeadSockets(Path userFolder) throws IOException {
-        for (Path socket : socketsIn(userFolder)) {
-            try (RandomAccessFile lock = startLock(socket)) {
-                lock.getChannel().lock();
-                try {
-                    SocketChannel.open(UnixDomainSocketAddress.of(socket)).close();
-                } catch (ConnectException nobodyListens) {
-                    Files.deleteIfExists(socket);
-                }
-            }
-        }
+    public static void deleteDeadSockets(Path userFolder) throws IOException {
+        for (Path socket : socketsIn(userFolder)) STARTING.whileHeld(userFolder, () -> deleteIfDead(socket));
     }
 
-    private static RandomAccessFile startLock(Path socket) throws IOException {
-        return new RandomAccessFile(socket.resolveSibling("start.lock").toFile(), "rw");
+    private static boolean deleteIfDead(Path socket) throws IOException {
+        try {
+            SocketChannel.open(UnixDomainSocketAddress.of(socket)).close();
+            return false;
+        } catch (ConnectException nobodyListens) {
+            return Files.deleteIfExists(socket);
+        }
     }
 
     private DaemonClient start(AotCache cache) throws IOException {
