@@ -69,7 +69,7 @@ final class Communicators {
     /// The world's contexts are each rank's first two, so their channels are the same everywhere.
     static Ends bindWorld(Engine engine, List<Member> members) {
         Ends ends = Ends.ofComm(engine);
-        List<long[]> channels = Collections.nCopies(members.size(), ownChannels(ends));
+        List<long[]> channels = Collections.nCopies(members.size(), ends.channels());
         ends.bind(Ends.MESSAGES, members, channels, engine.worldRank(), false);
         ends.bind(Ends.COLLECTIVES, members, channels, engine.worldRank(), false);
         return ends;
@@ -79,20 +79,14 @@ final class Communicators {
         List<Member> members = wiring.worldMembers();
         Board board = Member.areAllLocal(members) ? attach(ends, areaLocation) : null;
         return new Communicator(
-                job, members, ends, board, controlGroup(members, List.of(ownChannels(ends))), false, null);
+                job, members, ends, board, controlGroup(members, List.of(ends.channels())), false, null);
     }
 
     /// Returns a communicator of this process alone.
     Communicator self() {
         Ends ends = Ends.ofComm(engine);
         return assemble(
-                ends, List.of(wiring.worldMembers().get(engine.worldRank())), List.of(ownChannels(ends)), 0, false);
-    }
-
-    private static long[] ownChannels(Ends ends) {
-        return new long[] {
-            ends.get(Ends.MESSAGES).channel(), ends.get(Ends.COLLECTIVES).channel()
-        };
+                ends, List.of(wiring.worldMembers().get(engine.worldRank())), List.of(ends.channels()), 0, false);
     }
 
     /// Makes a communicator for each colour, and returns this rank's, or null if it joins none.

@@ -40,6 +40,12 @@ record Ends(Engine engine, List<Context> contexts) {
         return contexts.get(which);
     }
 
+    long[] channels() {
+        long[] channels = new long[contexts.size()];
+        for (int i = 0; i < channels.length; i++) channels[i] = get(i).channel();
+        return channels;
+    }
+
     Fields.Writer writeChannels(Fields.Writer out) {
         out.putInt(contexts.size());
         for (Context context : contexts) out.putLong(context.channel());

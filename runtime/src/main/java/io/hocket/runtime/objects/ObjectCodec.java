@@ -20,7 +20,7 @@ public final class ObjectCodec {
     public static final int MAX_BYTES = 256 * 1024 * 1024;
 
     /// The most records, arrays and collections that may lie one inside another.
-    public static final int MAX_DEPTH = 512;
+    static final int MAX_DEPTH = 512;
 
     /// A buffer that has grown past this is not kept for the next message.
     private static final int MAX_KEPT_BYTES = 8 << 20;
