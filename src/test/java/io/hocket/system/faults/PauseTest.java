@@ -6,6 +6,7 @@ import io.hocket.Comm;
 import io.hocket.Op;
 import io.hocket.Span;
 import io.hocket.system.Jobs;
+import io.hocket.system.Overlaps;
 import io.hocket.system.RunningJob;
 import io.hocket.system.cluster.TestCluster;
 import java.io.IOException;
@@ -15,6 +16,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /// A rank is stopped in the middle of its traffic, for `-Dpause.seconds`, and nothing is lost.
+@Overlaps
 class PauseTest {
 
     /// The default outlasts a search for a deadlock.

@@ -2,6 +2,7 @@ package io.hocket.system.faults;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import io.hocket.Comm;
 import io.hocket.Hocket;
@@ -17,8 +18,11 @@ import io.hocket.Window;
 import io.hocket.system.JobResult;
 import io.hocket.system.Jobs;
 import io.hocket.system.RunningJob;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Supplier;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -75,7 +79,7 @@ class SurvivalTest {
         assertThat(result.assertSuccess().lines()).containsExactly("[2, 3]", "[2, 3]");
     }
 
-    static void loseTwo(Comm world) {
+    static void loseTwo(Comm world) throws ReflectiveOperationException {
         world.job().outliveFailures();
         Span word = Span.of(new int[1]);
         Window window = world.allocateWindow(Type.INT, 1);
@@ -88,6 +92,7 @@ class SurvivalTest {
         }
         // The lock's holder is dead. Its owner waits for it in memory, and over the network the others by message.
         assertThatExceptionOfType(RankFailedException.class).isThrownBy(() -> window.lock(2));
+        aFailureOnOneRankFailsANewCommunicatorOnAll(world);
         // Rank 2 finds the death, and its shrinking frees the ranks that wait for it.
         assertThatExceptionOfType(RankFailedException.class)
                 .isThrownBy(() -> world.receive(word, world.rank() == 2 ? 1 : 2, 0));
@@ -100,12 +105,28 @@ class SurvivalTest {
         }
     }
 
-    @ParameterizedTest
-    @ValueSource(strings = {"shm", "udp"})
-    void aDeathInASplitLeavesAllSurvivorsWithTheSameCommunicator(String transport) {
-        JobResult result = job(5, "dieWhileSplitting")
-                .options("-Dhocket.transport=" + transport)
-                .run();
+    /// No test can time a death so that a collective fails on just one rank, so this plays that to the agreement.
+    private static void aFailureOnOneRankFailsANewCommunicatorOnAll(Comm damaged) throws ReflectiveOperationException {
+        Method allOrNone = Class.forName(
+                        "io.hocket.runtime.Commitment", true, damaged.getClass().getClassLoader())
+                .getDeclaredMethod("allOrNone", damaged.getClass(), String.class, Supplier.class);
+        allOrNone.setAccessible(true);
+        Supplier<String> succeeds = () -> "made";
+        Supplier<String> failsOnRank2 = () -> {
+            RankFailedException lost = catchThrowableOfType(RankFailedException.class, damaged::barrier);
+            if (damaged.rank() == 2) throw lost;
+            return "made";
+        };
+        assertThat(allOrNone.invoke(null, damaged, "split", succeeds)).isEqualTo("made");
+        assertThatExceptionOfType(InvocationTargetException.class)
+                .isThrownBy(() -> allOrNone.invoke(null, damaged, "split", failsOnRank2))
+                .withCauseInstanceOf(RankFailedException.class);
+    }
+
+    @Test
+    void aDeathInASplitAcrossTheNetworkLeavesAllSurvivorsWithTheSameCommunicator() {
+        JobResult result =
+                job(5, "dieWhileSplitting").options("-Dhocket.transport=udp").run();
         assertThat(result.assertSuccess().lines()).containsExactly("5", "5");
     }
 
