@@ -736,7 +736,7 @@ public class Comm implements Freeable, Cloneable {
                     ? moves().gather(wait, null, blocks(recvbuf, recvcount, displs, recvtype), root)
                     : moves().gather(
                                     wait,
-                                    recvtype.in(recvbuf, recvcount[endpoint().rank()]),
+                                    recvtype.in(recvbuf, ownCount(recvcount)),
                                     (Data[]) null,
                                     root);
         } catch (HocketException e) {
@@ -948,7 +948,7 @@ public class Comm implements Freeable, Cloneable {
                     : moves().scatter(
                                     wait,
                                     (Data[]) null,
-                                    sendtype.in(sendbuf, sendcount[endpoint().rank()]),
+                                    sendtype.in(sendbuf, ownCount(sendcount)),
                                     root);
         } catch (HocketException e) {
             throw errhandler.raise(e);
@@ -1789,6 +1789,11 @@ public class Comm implements Freeable, Cloneable {
         return endpoint().isRoot(root);
     }
 
+    private int ownCount(int[] counts) {
+        int rank = endpoint().rank();
+        return Data.oneForEach(counts, rank + 1, "counts")[rank];
+    }
+
     private int notHere(int root) {
         if (isRoot(root)) throw ErrorClass.ARG.error("the root must call the form that has counts and displacements");
         return root;
@@ -1807,6 +1812,9 @@ public class Comm implements Freeable, Cloneable {
         Data[] blocks = new Data[endpoint().peers()];
         Data.oneForEach(counts, blocks.length, "counts");
         Data.oneForEach(bytes, blocks.length, "displacements");
+        if (types.length < blocks.length) {
+            throw ErrorClass.ARG.error("the call needs datatypes for %d ranks, but has %d".formatted(blocks.length, types.length));
+        }
         Arrays.setAll(
                 blocks, i -> counts[i] == 0 ? MPI.BYTE.in(buf, 0) : new Data(buf, bytes[i], counts[i], types[i].map()));
         return blocks;

@@ -132,13 +132,24 @@ public final class Connections {
     }
 
     public Endpoint accept(Endpoint server, @Nullable String name, int root) {
+        checkAtRoot(server, root, "accept", () -> port(name));
         Port port = server.isRoot(root) ? port(name) : null;
         return new Endpoint(session, server.comm().accept(port, root, FOR_EVER));
     }
 
     public Endpoint connect(Endpoint client, @Nullable String name, int root) {
+        checkAtRoot(client, root, "connect", () -> PortName.parse(clean(name)));
         PortName port = client.isRoot(root) ? PortName.parse(clean(name)) : null;
         return new Endpoint(session, client.comm().connect(port, root, FOR_EVER));
+    }
+
+    /// Only the root has the port's name, and the others must not be left waiting if it is wrong.
+    private static void checkAtRoot(Endpoint ranks, int root, String call, Runnable check) {
+        ranks.isRoot(root);
+        Extensions.fromRoot(ranks.comm(), root, call, () -> {
+            check.run();
+            return new byte[0];
+        });
     }
 
     public void publish(String service, String name) {

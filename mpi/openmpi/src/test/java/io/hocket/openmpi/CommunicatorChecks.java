@@ -23,6 +23,8 @@ record CommunicatorChecks(int rank) {
         neighbours();
         badTopologies();
         twoGroups();
+        fails(MPI.ERR_PORT, () -> WORLD.connect("nonsense", 1));
+        fails(MPI.ERR_PORT, () -> WORLD.accept("nonsense", 1));
         spawnHello("/no/such/bin/java", "-ea");
     }
 
