@@ -202,7 +202,9 @@ public final class File {
         runTogether(true, () -> {
             checkAllowed(true);
             if (size < 0) throw ErrorClass.ARG.error("a file cannot have " + size + " bytes");
-            if (comm.rank() != OWNER) return channel;
+            return this;
+        });
+        runTogether(comm.rank() == OWNER, () -> {
             if (size > channel.size()) channel.write(ByteBuffer.allocate(1), size - 1);
             return mayCut ? channel.truncate(size) : channel;
         });
