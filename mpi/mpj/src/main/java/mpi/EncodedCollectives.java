@@ -18,6 +18,7 @@ record EncodedCollectives(Endpoint endpoint) {
         boolean atRoot = endpoint.isRoot(root);
         byte[] bytes = atRoot ? Encoded.encode(data) : new byte[0];
         int[] length = {bytes.length};
+        endpoint.agreeOn("broadcast of objects", root);
         endpoint.comm().broadcast(Span.of(length), root);
         if (!atRoot) bytes = new byte[length[0]];
         endpoint.comm().broadcast(Span.of(bytes), root);

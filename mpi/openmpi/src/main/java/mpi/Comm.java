@@ -734,11 +734,7 @@ public class Comm implements Freeable, Cloneable {
         try {
             return isRoot(root)
                     ? moves().gather(wait, null, blocks(recvbuf, recvcount, displs, recvtype), root)
-                    : moves().gather(
-                                    wait,
-                                    recvtype.in(recvbuf, ownCount(recvcount)),
-                                    (Data[]) null,
-                                    root);
+                    : moves().gather(wait, recvtype.in(recvbuf, ownCount(recvcount)), (Data[]) null, root);
         } catch (HocketException e) {
             throw errhandler.raise(e);
         }
@@ -945,11 +941,7 @@ public class Comm implements Freeable, Cloneable {
         try {
             return isRoot(root)
                     ? moves().scatter(wait, blocks(sendbuf, sendcount, displs, sendtype), null, root)
-                    : moves().scatter(
-                                    wait,
-                                    (Data[]) null,
-                                    sendtype.in(sendbuf, ownCount(sendcount)),
-                                    root);
+                    : moves().scatter(wait, (Data[]) null, sendtype.in(sendbuf, ownCount(sendcount)), root);
         } catch (HocketException e) {
             throw errhandler.raise(e);
         }
@@ -1385,7 +1377,10 @@ public class Comm implements Freeable, Cloneable {
             throws MPIException {
         try {
             return amongNeighbours(
-                    wait, sendtype.in(sendbuf, sendcount)::forAll, recvtype.in(recvbuf, recvcount)::blocks);
+                    "neighborAllGather",
+                    wait,
+                    sendtype.in(sendbuf, sendcount)::forAll,
+                    recvtype.in(recvbuf, recvcount)::blocks);
         } catch (HocketException e) {
             throw errhandler.raise(e);
         }
@@ -1443,6 +1438,7 @@ public class Comm implements Freeable, Cloneable {
             throws MPIException {
         try {
             return amongNeighbours(
+                    "neighborAllGatherv",
                     wait,
                     sendtype.in(sendbuf, sendcount)::forAll,
                     ranks -> recvtype.in(recvbuf, 0).blocks(recvcount, displs, ranks));
@@ -1498,7 +1494,10 @@ public class Comm implements Freeable, Cloneable {
             throws MPIException {
         try {
             return amongNeighbours(
-                    wait, sendtype.in(sendbuf, sendcount)::blocks, recvtype.in(recvbuf, recvcount)::blocks);
+                    "neighborAllToAll",
+                    wait,
+                    sendtype.in(sendbuf, sendcount)::blocks,
+                    recvtype.in(recvbuf, recvcount)::blocks);
         } catch (HocketException e) {
             throw errhandler.raise(e);
         }
@@ -1561,6 +1560,7 @@ public class Comm implements Freeable, Cloneable {
             throws MPIException {
         try {
             return amongNeighbours(
+                    "neighborAllToAllv",
                     wait,
                     ranks -> sendtype.in(sendbuf, 0).blocks(sendcount, sdispls, ranks),
                     ranks -> recvtype.in(recvbuf, 0).blocks(recvcount, rdispls, ranks));
@@ -1813,14 +1813,16 @@ public class Comm implements Freeable, Cloneable {
         Data.oneForEach(counts, blocks.length, "counts");
         Data.oneForEach(bytes, blocks.length, "displacements");
         if (types.length < blocks.length) {
-            throw ErrorClass.ARG.error("the call needs datatypes for %d ranks, but has %d".formatted(blocks.length, types.length));
+            throw ErrorClass.ARG.error(
+                    "the call needs datatypes for %d ranks, but has %d".formatted(blocks.length, types.length));
         }
         Arrays.setAll(
                 blocks, i -> counts[i] == 0 ? MPI.BYTE.in(buf, 0) : new Data(buf, bytes[i], counts[i], types[i].map()));
         return blocks;
     }
 
-    private io.hocket.@Nullable Request amongNeighbours(boolean wait, IntFunction<Data[]> in, IntFunction<Data[]> out) {
-        return moves().amongNeighbours(wait, topology(Topology.class), in, out);
+    private io.hocket.@Nullable Request amongNeighbours(
+            String name, boolean wait, IntFunction<Data[]> in, IntFunction<Data[]> out) {
+        return moves().amongNeighbours(name, wait, topology(Topology.class), in, out);
     }
 }

@@ -127,7 +127,7 @@ final class BoardVenue extends Venue {
         dissenter = board.dissenter();
         if (dissenter != Board.NOBODY || call.uneven) {
             Disputes.postStatement(
-                    board, dissenter != Board.NOBODY ? statement(call) : Disputes.compareCounts(board, call));
+                    board, call, dissenter != Board.NOBODY ? statement(call) : Disputes.compareCounts(board, call));
             stage = Stage.STATEMENTS;
             return Result.MOVED;
         }

@@ -35,12 +35,17 @@ final class Call extends Operation {
     @Nullable
     String purpose;
 
+    /// What a started call is to be described as, if not as itself.
+    @Nullable
+    String alias;
+
     Type type = Type.BYTE;
     /// In elements; see [io.hocket.collectives.plan.Shape].
     long count;
 
     int root;
     boolean uneven;
+    boolean blocking;
     boolean inPlace;
     private @Nullable Mirror outMirror;
     private @Nullable Mirror inMirror;
@@ -175,6 +180,7 @@ final class Call extends Operation {
     /// Returns the call as its caller would put it.
     String describe() {
         if (purpose != null) return purpose;
+        if (alias != null) return alias;
         StringBuilder text = new StringBuilder(Arguments.nameOf(collective));
         if (uneven) text.append(" with per-rank counts");
         else if (type == Type.OBJECT) text.append(" of objects");

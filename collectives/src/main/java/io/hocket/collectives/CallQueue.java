@@ -42,6 +42,8 @@ final class CallQueue implements Engine.Task {
     private Stage stage = Stage.NOT_POSTED;
 
     private boolean closing;
+    /// How many calls have been made.
+    long made;
     /// Whether a new call may go straight to the board.
     private boolean ready = true;
 
@@ -78,6 +80,7 @@ final class CallQueue implements Engine.Task {
                 try {
                     if (board.callDirectly(
                             engine.spinsUnderLock(), collective, in, out, op, root, type, count, postedBytes)) {
+                        made++;
                         if (engine.wantsSweep()) engine.attend();
                         return null;
                     }
@@ -138,6 +141,8 @@ final class CallQueue implements Engine.Task {
         else call.mirrorSpans(owed);
         if (calls.isEmpty()) engine.addTask(this);
         calls.add(call);
+        call.blocking = blocking;
+        made++;
         ready = false;
         advance();
         if (!blocking) engine.detach(call);
@@ -265,6 +270,7 @@ final class CallQueue implements Engine.Task {
         if (call.isDone()) return;
         if (call != calls.peek()) {
             calls.remove(call);
+            made--;
             call.endCancelled();
         } else if (stage == Stage.MEETING && venue.awaitsCallers()) {
             giveUp(new HocketException(venue.prefix(call) + " was interrupted", new InterruptedException()));

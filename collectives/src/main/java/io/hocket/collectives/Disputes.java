@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings("EnumOrdinal") // All ranks run the same build.
 final class Disputes {
     private static final int STATEMENT_BYTES = 1000;
+    private static final int OUTLINE_OFFSET = STATEMENT_BYTES - Long.BYTES;
     private static final int TYPE_BITS = 4;
 
     private Disputes() {}
@@ -104,8 +105,25 @@ final class Disputes {
     }
 
     /// Starts the round of statements. The signature is the statement's length, so the ranks "agree" if all are empty.
-    static void postStatement(Board board, String statement) {
-        board.post(writeText(board.nextPayload(STATEMENT_BYTES), STATEMENT_BYTES, statement));
+    static void postStatement(Board board, Call call, String statement) {
+        long address = board.nextPayload(STATEMENT_BYTES);
+        Native.putLong(address + OUTLINE_OFFSET, outline(call));
+        board.post(writeText(address, OUTLINE_OFFSET, statement));
+    }
+
+    /// Returns a hash of what [DisagreementException#hasSameOutline] compares.
+    static long outline(Call call) {
+        int flags = (call.blocking ? 1 : 0) | (call.uneven ? 2 : 0);
+        return Names.mix(Names.mix((long) call.root << 32 | call.collective.ordinal() << 2 | flags));
+    }
+
+    private static boolean haveSameOutline(Board board) {
+        long first = board.firstPayload(STATEMENT_BYTES) + OUTLINE_OFFSET;
+        for (int member = 1; member < board.size(); member++) {
+            long theirs = Native.getLong(first + member * board.payloadStride(STATEMENT_BYTES));
+            if (theirs != Native.getLong(first)) return false;
+        }
+        return true;
     }
 
     /// Writes as much of a text as there is room for, and returns its length.
@@ -126,18 +144,20 @@ final class Disputes {
     static @Nullable HocketException verdict(Board board, int dissenter) {
         int rank = board.rank();
         if (dissenter != Board.NOBODY)
-            return overCall(rank, statement(board, rank), dissenter, statement(board, dissenter));
+            return overCall(
+                    rank, statement(board, rank), dissenter, statement(board, dissenter), haveSameOutline(board));
         String complaint = statement(board, rank);
         if (complaint.isEmpty() && board.dissenter() != Board.NOBODY) complaint = statement(board, board.dissenter());
         return complaint.isEmpty() ? null : overCounts(complaint);
     }
 
-    static HocketException overCall(int rank, String own, int dissenter, String theirs) {
-        return overCounts("rank %d called %s, but rank %d called %s".formatted(rank, own, dissenter, theirs));
+    static HocketException overCall(int rank, String own, int dissenter, String theirs, boolean sameOutline) {
+        return new DisagreementException(
+                "rank %d called %s, but rank %d called %s".formatted(rank, own, dissenter, theirs), sameOutline);
     }
 
     static HocketException overCounts(String complaint) {
-        return new DisagreementException(complaint);
+        return new DisagreementException(complaint, false);
     }
 
     private static String statement(Board board, int member) {

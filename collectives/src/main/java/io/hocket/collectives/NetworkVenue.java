@@ -123,7 +123,8 @@ final class NetworkVenue extends Venue {
                         context.rank(),
                         statement(call),
                         agreesWithLowest ? highest : lowest,
-                        heard(agreesWithLowest ? 1 : 0));
+                        heard(agreesWithLowest ? 1 : 0),
+                        meeting.sum() == context.size() * Disputes.outline(call));
         }
         return verdict == null ? Result.MOVED : Result.FINISHED;
     }
@@ -138,7 +139,8 @@ final class NetworkVenue extends Venue {
         lowest = meeting.lowestRank();
         highest = meeting.highestRank();
         agreesWithLowest = meeting.isLowest(signature, word);
-        begin(Stage.STATEMENTS, 0, 2 * STATEMENT_BYTES);
+        stage = Stage.STATEMENTS;
+        meeting.begin(0, 0, Disputes.outline(call), 2 * STATEMENT_BYTES, null, Type.BYTE);
         if (context.rank() == lowest) say(0, statement(call));
         if (context.rank() == highest) say(1, statement(call));
     }

@@ -8,6 +8,7 @@ import io.hocket.Span;
 import io.hocket.Type;
 import io.hocket.collectives.plan.Collective;
 import io.hocket.core.engine.Engine;
+import io.hocket.core.memory.Memory;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -31,10 +32,31 @@ public abstract class SpanCollectives implements Collectives {
 
     /// A barrier that fails unless every rank gives the same `purpose`: the start of a collective made elsewhere.
     public final void agreeOn(String purpose) {
-        Call call = queue.blankCall(BLOCK);
+        queue.submit(BLOCK, agreement(BLOCK, purpose));
+    }
+
+    public final Request startAgreeOn(String purpose) {
+        return Objects.requireNonNull(queue.submit(START, agreement(START, purpose)));
+    }
+
+    private Call agreement(boolean blocking, String purpose) {
+        Call call = queue.blankCall(blocking);
         call.set(Collective.BARRIER, null, null, null, 0, Type.BYTE, 0, false);
         call.purpose = purpose;
-        queue.submit(BLOCK, call);
+        return call;
+    }
+
+    /// Starts an all-gather of spans that need no checks, which failures and reports know by another `name`.
+    public final Request startAllGatherAs(String name, Memory own, Memory all) {
+        Call call = queue.blankCall(START);
+        call.set(Collective.ALL_GATHER, own, all, null, 0, own.type(), own.count(), false);
+        call.alias = name;
+        return Objects.requireNonNull(queue.submit(START, call));
+    }
+
+    /// Returns how many calls have been made. All ranks count alike, even when they disagree on a call.
+    public final long callsMade() {
+        return queue.made;
     }
 
     /// Returns whether a failure has ended the collectives for good.

@@ -11,6 +11,7 @@ import io.hocket.Request;
 import io.hocket.Span;
 import io.hocket.core.engine.LooseMatching;
 import io.hocket.core.engine.Messenger;
+import io.hocket.core.memory.Memory;
 import io.hocket.runtime.launch.SupervisedRank;
 import io.hocket.runtime.window.ByteWindow;
 import io.hocket.spawnd.client.Fields;
@@ -90,6 +91,20 @@ public final class Extensions {
     /// A barrier that fails unless every rank gives the same `purpose`.
     public static void agreeOn(Messages messages, String purpose) {
         whole(messages).agreeOn(purpose);
+    }
+
+    public static Request startAgreeOn(Messages messages, String purpose) {
+        return whole(messages).startAgreeOn(purpose);
+    }
+
+    /// Starts an all-gather of both groups, which failures and reports know as `purpose`.
+    public static Request startComparing(Messages messages, String purpose, Span own, Span all) {
+        return whole(messages).startAllGatherAs(purpose, Memory.readable(own), Memory.writable(all));
+    }
+
+    /// Returns how many collectives have been made, which is the same on every rank.
+    public static long collectivesMade(Messages messages) {
+        return whole(messages).callsMade();
     }
 
     /// Runs `task` at the root, and gives every rank its result or its failure.

@@ -198,12 +198,16 @@ public final class Endpoint {
     /// Starts a blocking collective that is made of messages. It fails on every rank unless all are in the same `call`,
     /// where the messages alone might hang, or be taken by a later call.
     public void agreeOn(String call) {
-        Extensions.agreeOn(messages, intra != null ? call : call + " between groups");
+        Extensions.agreeOn(messages, describe(call));
     }
 
-    /// The ranks of two groups name one root in different ways, so theirs are not compared.
+    /// The same for a call on an intracommunicator that has a root.
     public void agreeOn(String call, int root) {
-        agreeOn(intra != null ? call + ", root " + root : call);
+        agreeOn(call + ", root " + root);
+    }
+
+    String describe(String call) {
+        return intra != null ? call : call + " between groups";
     }
 
     private MpiError noSuchRank(String role, int other) {

@@ -2,6 +2,7 @@ package io.hocket.mpi;
 
 import io.hocket.Comm;
 import io.hocket.Request;
+import io.hocket.Type;
 import io.hocket.collectives.DisagreementException;
 import io.hocket.core.memory.Memory;
 import io.hocket.core.memory.Spans;
@@ -13,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /// The collectives that only move data. Each returns a request, unless it is to `wait`.
 ///
 /// With equal counts they are the engine's, on bytes, because ranks may describe the same data with different types.
-/// The rest are an [Exchange], on which the ranks first agree if it blocks and is not among neighbours.
+/// The rest are an [Exchange].
 /// Data that a rank has no use for is null, and so is the one block of a call in place.
 public final class Moves {
     private final Endpoint endpoint;
@@ -39,17 +40,19 @@ public final class Moves {
 
     public @Nullable Request broadcast(boolean wait, Data data, int root) {
         boolean atRoot = endpoint.isRoot(root);
-        if (comm == null) {
-            if (wait) endpoint.agreeOn("broadcast");
-            return scatterBlocks(wait, atRoot ? data.forAll(peers) : null, data, root);
-        }
+        if (comm == null) return scatterBlocks("broadcast", wait, atRoot ? data.forAll(peers) : null, data, root);
         if (!wait) return comm.startBroadcast(data.bytes(), root);
         try {
             comm.broadcast(data.bytes(), root);
             return null;
         } catch (DisagreementException e) {
-            agreeToRepeat(e, "broadcast", root);
-            return scatterBlocks(true, atRoot ? data.forAll(peers) : null, atRoot ? null : data, root);
+            checkRepeatable(e);
+            return scatterBlocks(
+                    "broadcast with unequal counts",
+                    true,
+                    atRoot ? data.forAll(peers) : null,
+                    atRoot ? null : data,
+                    root);
         }
     }
 
@@ -60,12 +63,37 @@ public final class Moves {
         Memory own = whole == null ? Objects.requireNonNull(in).bytes() : source(in, whole);
         if (!wait) return comm.startGather(own, whole, root);
         try {
-            comm.gather(own, whole, root);
+            if (out == null
+                    || own.bytes() * peers == Objects.requireNonNull(whole).bytes()) comm.gather(own, whole, root);
+            else gatherIntoOtherSize(comm, own, out);
             return null;
         } catch (DisagreementException e) {
-            agreeToRepeat(e, "gather", root);
-            return gatherBlocks(true, in, out == null ? null : out.blocks(peers), root);
+            checkRepeatable(e);
+            return gatherBlocks("gather with unequal counts", true, in, out == null ? null : out.blocks(peers), root);
         }
+    }
+
+    /// The other ranks may all send as much as the root, and then nothing tells them that its blocks differ.
+    private void gatherIntoOtherSize(Comm ranks, Memory own, Data out) {
+        Memory packed = Spans.scratch(Type.BYTE, own.bytes() * peers);
+        ranks.gather(Spans.copyOf(own), packed, rank);
+        for (int from = 0; from < peers; from++) {
+            fill(out.block(from * out.count(), out.count()).bytes(), packed.slice(from * own.bytes(), own.bytes()));
+        }
+    }
+
+    private void scatterIntoOtherSize(Comm ranks, Memory whole, Memory own) {
+        Memory block = Spans.scratch(Type.BYTE, whole.bytes() / peers);
+        ranks.scatter(whole, block, rank);
+        fill(own, block);
+    }
+
+    private static void fill(Memory target, Memory block) {
+        if (block.bytes() > target.bytes()) {
+            throw ErrorClass.TRUNCATE.error("a block has %d bytes, but the root's receive count has room for %d"
+                    .formatted(block.bytes(), target.bytes()));
+        }
+        Memory.copy(block, 0, Memory.writable(target), 0, block.bytes());
     }
 
     /// Deals blocks like `in` from the root.
@@ -76,11 +104,12 @@ public final class Moves {
         if (whole != null && !canBeUsedTogether(own, whole, rank * own.bytes())) whole = Spans.copyOf(whole);
         if (!wait) return comm.startScatter(whole, own, root);
         try {
-            comm.scatter(whole, own, root);
+            if (whole == null || own.bytes() * peers == whole.bytes()) comm.scatter(whole, own, root);
+            else scatterIntoOtherSize(comm, whole, own);
             return null;
         } catch (DisagreementException e) {
-            agreeToRepeat(e, "scatter", root);
-            return scatterBlocks(true, in == null ? null : in.blocks(peers), out, root);
+            checkRepeatable(e);
+            return scatterBlocks("scatter with unequal counts", true, in == null ? null : in.blocks(peers), out, root);
         }
     }
 
@@ -103,13 +132,8 @@ public final class Moves {
 
     /// Programs often give a receive count that is too large, which MPI forbids and its implementations allow. The
     /// engine has then failed the call on every rank before any data moved, and they repeat it as an [Exchange].
-    private void agreeToRepeat(DisagreementException failure, String call, int root) {
-        try {
-            endpoint.agreeOn(call + " with unequal counts", root);
-        } catch (DisagreementException inDifferentCalls) {
-            failure.addSuppressed(inDifferentCalls);
-            throw failure;
-        }
+    private static void checkRepeatable(DisagreementException failure) {
+        if (!failure.hasSameOutline()) throw failure; // Some rank would not take part.
     }
 
     private Memory source(@Nullable Data in, Memory whole) {
@@ -134,12 +158,12 @@ public final class Moves {
 
     /// Gathers into a block for each rank.
     public @Nullable Request gather(boolean wait, @Nullable Data in, Data @Nullable [] out, int root) {
-        if (wait) endpoint.agreeOn("gatherv", root);
-        return gatherBlocks(wait, in, out, root);
+        return gatherBlocks("gatherv", wait, in, out, root);
     }
 
-    private @Nullable Request gatherBlocks(boolean wait, @Nullable Data in, Data @Nullable [] out, int root) {
-        Exchange exchange = new Exchange(endpoint);
+    private @Nullable Request gatherBlocks(
+            String name, boolean wait, @Nullable Data in, Data @Nullable [] out, int root) {
+        Exchange exchange = new Exchange(endpoint, name).withRoot(root);
         if (out != null) receiveFromAll(exchange, out, in == null);
         if (in != null && root >= 0) exchange.send(outgoing(in, out), root, 0);
         return exchange.run(wait);
@@ -147,12 +171,12 @@ public final class Moves {
 
     /// Deals out a block for each rank.
     public @Nullable Request scatter(boolean wait, Data @Nullable [] in, @Nullable Data out, int root) {
-        if (wait) endpoint.agreeOn("scatterv", root);
-        return scatterBlocks(wait, in, out, root);
+        return scatterBlocks("scatterv", wait, in, out, root);
     }
 
-    private @Nullable Request scatterBlocks(boolean wait, Data @Nullable [] in, @Nullable Data out, int root) {
-        Exchange exchange = new Exchange(endpoint);
+    private @Nullable Request scatterBlocks(
+            String name, boolean wait, Data @Nullable [] in, @Nullable Data out, int root) {
+        Exchange exchange = new Exchange(endpoint, name).withRoot(root);
         if (out != null && root >= 0) exchange.receive(out.typed(), root, 0);
         Data[] written = out == null || root < 0 ? null : new Data[] {out};
         for (int to = 0; in != null && to < peers; to++) {
@@ -163,8 +187,7 @@ public final class Moves {
 
     public @Nullable Request allGather(boolean wait, @Nullable Data in, Data[] out) {
         if (in == null) endpoint.comm();
-        if (wait) endpoint.agreeOn("allGatherv");
-        Exchange exchange = new Exchange(endpoint);
+        Exchange exchange = new Exchange(endpoint, "allGatherv");
         receiveFromAll(exchange, out, in == null);
         Memory own = in == null ? out[rank].typed() : outgoing(in, out);
         for (int step = in == null ? 1 : 0; step < peers; step++) exchange.send(own, (rank + step) % peers, 0);
@@ -172,8 +195,7 @@ public final class Moves {
     }
 
     public @Nullable Request allToAll(boolean wait, Data[] in, Data[] out) {
-        if (wait) endpoint.agreeOn("allToAllv");
-        Exchange exchange = new Exchange(endpoint);
+        Exchange exchange = new Exchange(endpoint, "allToAllv");
         receiveFromAll(exchange, out, false);
         for (int step = 0; step < peers; step++) {
             int to = (rank + step) % peers;
@@ -185,17 +207,21 @@ public final class Moves {
     /// Sends a block to each destination of a topology, and receives one from each source. The functions make that many
     /// blocks.
     public @Nullable Request amongNeighbours(
-            boolean wait, Topology topology, IntFunction<Data[]> inBlocks, IntFunction<Data[]> outBlocks) {
+            String name, boolean wait, Topology topology, IntFunction<Data[]> inBlocks, IntFunction<Data[]> outBlocks) {
         // On a ring of one or two, both neighbours are the same rank. What goes down arrives from above.
         int lanes = topology instanceof Topology.Cartesian ? 1 : 0;
-        Exchange exchange = new Exchange(endpoint);
+        Exchange exchange = new Exchange(endpoint, name);
         int[] sources = topology.sources(rank);
         int[] destinations = topology.destinations(rank);
         Data[] in = inBlocks.apply(destinations.length);
         Data[] out = outBlocks.apply(sources.length);
         for (int i = 0; i < sources.length; i++) exchange.receive(out[i].typed(), sources[i], ~i & lanes);
         for (int i = 0; i < destinations.length; i++) exchange.send(outgoing(in[i], out), destinations[i], i & lanes);
-        return exchange.run(wait);
+        // Halos are exchanged often, so their messages travel while the ranks compare their calls.
+        Request started = Objects.requireNonNull(exchange.run(false));
+        if (!wait) return started;
+        started.await();
+        return null;
     }
 
     private void receiveFromAll(Exchange exchange, Data[] out, boolean inPlace) {

@@ -17,6 +17,9 @@ public abstract class Reduction {
         void combine(Object in, Object inOut, int origin, int count);
     }
 
+    /// The name of every operation of the program's.
+    static final String USERS = "of the program";
+
     private record Choice(TypeMap map, Operator operator) {}
 
     private Reduction() {}
@@ -83,11 +86,7 @@ public abstract class Reduction {
             this.operator = width > Operator.MAX_WIDTH
                     ? null
                     : (Operator) Op.of(
-                            "of the program",
-                            commutative,
-                            Storage.arrayClassOf(type),
-                            (int) width,
-                            (left, right, count) -> {
+                            USERS, commutative, Storage.arrayClassOf(type), (int) width, (left, right, count) -> {
                                 Memory result = Spans.ofArray(left, count, type);
                                 combine(result, Spans.ofArray(right, count, type), result);
                             });

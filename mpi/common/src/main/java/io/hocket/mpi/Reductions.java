@@ -35,8 +35,9 @@ public final class Reductions {
         Memory target = endpoint.isRoot(root) ? numbers(out) : null;
         if (comm == null || op == null) {
             Memory source = root < 0 ? null : numbers(in);
-            if (wait) endpoint.agreeOn("reduce", root);
-            return fold(wait, reduction, in.map(), to -> to == root ? source : null, target, peers);
+            Exchange exchange =
+                    exchange("reduce", source != null ? source : target, op).withRoot(root);
+            return fold(exchange, wait, reduction, in.map(), to -> to == root ? source : null, target, peers);
         }
         Memory source = target == null ? numbers(in) : Moves.apart(numbers(in), target, 0);
         if (!wait) return comm.startReduce(source, target, op, root);
@@ -49,8 +50,7 @@ public final class Reductions {
         Operator op = reduction.operatorFor(map);
         Memory source = in.overlaps(target) ? Moves.apart(in, target, 0) : in;
         if (comm == null || op == null) {
-            if (wait) endpoint.agreeOn("allReduce");
-            return fold(wait, reduction, map, _ -> source, target, peers);
+            return fold(exchange("allReduce", source, op), wait, reduction, map, _ -> source, target, peers);
         }
         if (!wait) return comm.startAllReduce(source, target, op);
         comm.allReduce(source, target, op);
@@ -65,8 +65,8 @@ public final class Reductions {
         Memory source = Moves.apart(numbers(in), target, 0);
         int own = inclusive ? 1 : 0;
         if (op == null) {
-            if (wait) endpoint.agreeOn(inclusive ? "scan" : "exclusiveScan");
-            return fold(wait, reduction, in.map(), to -> to > rank - own ? source : null, target, rank + own);
+            Exchange exchange = exchange(inclusive ? "scan" : "exclusiveScan", source, null);
+            return fold(exchange, wait, reduction, in.map(), to -> to > rank - own ? source : null, target, rank + own);
         }
         if (!wait)
             return inclusive ? ranks.startScan(source, target, op) : ranks.startExclusiveScan(source, target, op);
@@ -93,11 +93,26 @@ public final class Reductions {
         Memory whole = numbers(in.block(0, total));
         Memory source = whole.overlaps(target) ? Spans.copyOf(whole) : whole;
         Blocks blocks = Blocks.of(lengths);
-        if (wait && (comm == null || op == null)) endpoint.agreeOn("reduceScatter");
-        if (comm == null) return reduceScatterAcross(wait, reduction, in.map(), source, target, blocks.offset(rank));
+        if (comm == null)
+            return reduceScatterAcross(
+                    exchange("reduceScatter", source, op),
+                    wait,
+                    reduction,
+                    in.map(),
+                    source,
+                    target,
+                    blocks.offset(rank));
         if (op == null) {
+            Exchange exchange =
+                    exchange("reduceScatter", source, null).withDetails(", counts of hash " + Arrays.hashCode(lengths));
             return fold(
-                    wait, reduction, in.map(), to -> source.slice(blocks.offset(to), blocks.count(to)), target, peers);
+                    exchange,
+                    wait,
+                    reduction,
+                    in.map(),
+                    to -> source.slice(blocks.offset(to), blocks.count(to)),
+                    target,
+                    peers);
         }
         if (!wait) return comm.startReduceScatter(source, blocks, target, op);
         comm.reduceScatter(source, blocks, target, op);
@@ -106,8 +121,13 @@ public final class Reductions {
 
     /// A rank does not know the other group's counts, so it sends everything.
     private @Nullable Request reduceScatterAcross(
-            boolean wait, Reduction reduction, TypeMap map, Memory source, Memory target, long first) {
-        Exchange exchange = new Exchange(endpoint);
+            Exchange exchange,
+            boolean wait,
+            Reduction reduction,
+            TypeMap map,
+            Memory source,
+            Memory target,
+            long first) {
         Memory[] terms = receiveTerms(exchange, source, peers);
         for (int to = 0; to < peers; to++) exchange.send(source, to, 0);
         Arrays.setAll(terms, from -> terms[from].slice(first, target.count()));
@@ -136,15 +156,25 @@ public final class Reductions {
         reduction.fold(session, in.map(), Memory.readable(numbers(in)), Memory.writable(numbers(inOut)));
     }
 
+    /// A term that is too short would be filled up with zeros, so the ranks compare their counts.
+    ///
+    /// @param terms null on a rank that takes no part
+    private Exchange exchange(String name, @Nullable Memory terms, @Nullable Operator op) {
+        Exchange exchange = new Exchange(endpoint, name);
+        if (terms == null || terms.count() == 0) return exchange;
+        return exchange.withDetails(" of " + terms.count() + " " + terms.type() + " elements, operation "
+                + (op == null ? Reduction.USERS : op));
+    }
+
     /// Sends each rank its share, if it has one, and folds those of the first `contributors` ranks into `target`.
     private @Nullable Request fold(
+            Exchange exchange,
             boolean wait,
             Reduction reduction,
             TypeMap map,
             IntFunction<@Nullable Memory> shares,
             @Nullable Memory target,
             int contributors) {
-        Exchange exchange = new Exchange(endpoint);
         for (int to = 0; to < peers; to++) {
             Memory share = shares.apply(to);
             if (share != null) exchange.send(share, to, 0);

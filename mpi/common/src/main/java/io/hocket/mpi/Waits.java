@@ -81,11 +81,6 @@ public final class Waits {
     /// Returns a request of the engine's that `request` still waits for.
     static @Nullable Request pendingPart(@Nullable Request request) {
         if (request instanceof Operation operation) return operation.isDone() ? null : operation;
-        if (request instanceof Composite composite) {
-            for (Request part : composite.parts) {
-                if (pendingPart(part) != null) return part;
-            }
-        }
-        return null;
+        return request instanceof Composite composite ? composite.pendingPart() : null;
     }
 }

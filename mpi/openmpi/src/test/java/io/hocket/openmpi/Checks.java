@@ -23,6 +23,7 @@ public final class Checks {
         assertThat(WORLD.getSize()).isEqualTo(3);
         new MessageChecks(rank).run();
         new CollectiveChecks(rank).run();
+        new MismatchChecks(rank).run();
         new CommunicatorChecks(rank).run();
         if (arguments.length > 1) new CommunicatorChecks(rank).spawnScript(arguments[1]);
         new StorageChecks(rank, arguments[0] + "/file").run();

@@ -3,7 +3,6 @@ package io.hocket.openmpi;
 import static io.hocket.openmpi.Checks.WORLD;
 import static io.hocket.openmpi.Checks.fails;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.nio.ByteBuffer;
 import java.util.Arrays;
@@ -15,7 +14,6 @@ import mpi.MPIException;
 import mpi.Op;
 import mpi.Request;
 import mpi.UserFunction;
-import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 
 /// What MPI's collectives allow and the engine's do not.
 record CollectiveChecks(int rank) {
@@ -34,29 +32,7 @@ record CollectiveChecks(int rank) {
 
     void run() throws MPIException {
         moves();
-        disagreements();
         reductions();
-    }
-
-    /// Left to their messages, these would hang, or give one call's data to another.
-    private void disagreements() throws MPIException {
-        int[] own = {rank};
-        int[] all = new int[3];
-        int[] ones = {1, 1, 1};
-        int[] places = {0, 1, 2};
-        disagree(() -> WORLD.gatherv(new int[] {-1}, 1, MPI.INT, all, ones, places, MPI.INT, (rank + 1) % 3));
-        disagree(() -> WORLD.scatterv(all, ones, places, MPI.INT, own, 1, MPI.INT, (rank + 1) % 3));
-        disagree(() -> {
-            if (rank == 0) WORLD.allGatherv(own, 1, MPI.INT, all, ones, places, MPI.INT);
-            else WORLD.allToAllv(ones, ones, places, MPI.INT, all, ones, places, MPI.INT);
-        });
-        disagree(() -> WORLD.bcast(own, 1, MPI.INT, rank));
-        WORLD.allGatherv(own, 1, MPI.INT, all, ones, places, MPI.INT);
-        assertThat(all).containsExactly(0, 1, 2);
-    }
-
-    private static void disagree(ThrowingCallable call) {
-        assertThatThrownBy(call).isInstanceOf(MPIException.class).hasMessageContaining("the ranks disagree");
     }
 
     private void moves() throws MPIException {
