@@ -22,7 +22,8 @@ final class CompletionCommand implements Runnable {
     public void run() {
         CommandLine hocket = HocketCommand.commandLine();
         hocket.getSubcommands().forEach((name, command) -> addOptions(command.getCommandSpec(), helpOf(name)));
-        System.out.print(AutoComplete.bash("hocket", hocket));
+        // Picocli turns off bash's own completion, which finds the program and the files that options name.
+        System.out.print(AutoComplete.bash("hocket", hocket).replace("compopt +o default", "compopt -o default"));
     }
 
     /// Some commands parse their own arguments, so their help is where their options are listed.
