@@ -87,7 +87,7 @@ record StorageChecks(int rank, String path) {
 
     /// Each rank starts its accesses only after the one before has returned from starting its own.
     private void startedAccesses() throws MPIException {
-        File file = new File(WORLD, path, MPI.MODE_RDWR | MPI.MODE_CREATE | MPI.MODE_DELETE_ON_CLOSE);
+        File file = new File(WORLD, path + "2", MPI.MODE_RDWR | MPI.MODE_CREATE | MPI.MODE_DELETE_ON_CLOSE);
         file.setView(0, MPI.INT, MPI.INT, "native");
         file.setAtomicity(true);
         file.seek(6 + rank, MPI.SEEK_SET);
