@@ -20,6 +20,7 @@ import java.util.function.Predicate;
 import java.util.spi.ToolProvider;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -104,7 +105,10 @@ class SamplesTest {
     void tests() throws Exception {
         SummaryGeneratingListener listener = new SummaryGeneratingListener();
         try (URLClassLoader loader = loader()) {
-            LauncherDiscoveryRequestBuilder request = LauncherDiscoveryRequestBuilder.request();
+            // By name, the test that kills a rank comes last, which saves starting the ranks again.
+            LauncherDiscoveryRequestBuilder request = LauncherDiscoveryRequestBuilder.request()
+                    .configurationParameter(
+                            MethodOrderer.DEFAULT_ORDER_PROPERTY_NAME, MethodOrderer.MethodName.class.getName());
             for (Sample sample : samplesThat(Sample::isTest)) {
                 for (String name : sample.classes())
                     request.selectors(
