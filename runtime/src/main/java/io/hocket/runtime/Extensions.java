@@ -20,7 +20,6 @@ import io.hocket.spawnd.client.TaskOptions;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -136,7 +135,7 @@ public final class Extensions {
                 messages instanceof Intercomm ? Ends.ofIntercomm(all.ends.engine()) : Ends.ofComm(all.ends.engine());
         int each = ends.contexts().size();
         long[] flat = new long[each * all.size()];
-        return new Duplication(all.startAllGather(Span.of(channelsOf(ends)), Span.of(flat)), () -> {
+        return new Duplication(all.startAllGather(Span.of(ends.channels()), Span.of(flat)), () -> {
             List<long[]> channels = cut(flat, each);
             if (!(messages instanceof Intercomm inter)) {
                 return all.job.communicators.assemble(ends, all.members, channels, all.rank(), false);
@@ -158,7 +157,7 @@ public final class Extensions {
         Ends ends = Ends.ofComm(all.ends.engine());
         try {
             List<long[]> channels =
-                    cut(share.apply(channelsOf(ends)), ends.contexts().size());
+                    cut(share.apply(ends.channels()), ends.contexts().size());
             int rank = members.indexOf(all.members.get(all.rank()));
             return all.job.communicators.assemble(ends, members, channels, rank, false);
         } catch (RuntimeException failure) {
@@ -171,56 +170,7 @@ public final class Extensions {
     ///
     /// @param swap runs at each group's `leader`, and gives it what the other's was given
     public static Intercomm connect(Comm group, int leader, UnaryOperator<byte[]> swap) {
-        String purpose = "the making of an intercommunicator";
-        Communicator local = whole(group);
-        Ends ends = Ends.ofIntercomm(local.ends.engine());
-        List<Fields.Reader> ours;
-        List<Fields.Reader> theirs;
-        try {
-            ProcessName self = local.job.processes().self().name();
-            Fields.Writer own =
-                    ends.writeChannels(new Fields.Writer().putLong(self.job()).putInt(self.rank()));
-            Fields.Writer cards = new Fields.Writer().putInt(local.size());
-            Rounds.allGather(local, own.toBytes()).forEach(cards::putBytes);
-            ours = cards(cards.toBytes());
-            theirs = cards(Rounds.fromRoot(local, leader, purpose, () -> swap.apply(cards.toBytes())));
-            List<Fields.Reader> both = new ArrayList<>(ours);
-            both.addAll(theirs);
-            if (both.stream().allMatch(card -> card.getLong() == self.job())) {
-                return withinWorld(local, ends, both);
-            }
-        } catch (RuntimeException failure) {
-            ends.close();
-            throw failure;
-        }
-        ends.close();
-        return Bridge.build(local, leader, purpose, Bridge.Side.BY_LOT, swap::apply)
-                .proven();
-    }
-
-    /// Ranks of one world have their links already. The group whose rank 0 is lower in the world comes first.
-    private static Intercomm withinWorld(Communicator local, Ends ends, List<Fields.Reader> oursThenTheirs) {
-        List<Member> world = local.job.wiring.worldMembers();
-        List<Member> members = new ArrayList<>();
-        List<long[]> channels = new ArrayList<>();
-        for (Fields.Reader card : oursThenTheirs) {
-            members.add(world.get(card.getInt()));
-            channels.add(Ends.readChannels(card));
-        }
-        var _ = Member.groupOf(members); // Refuses groups that overlap.
-        int size = local.size();
-        int shift = world.indexOf(members.getFirst()) < world.indexOf(members.get(size)) ? 0 : members.size() - size;
-        Collections.rotate(members, shift);
-        Collections.rotate(channels, shift);
-        return Intercommunicator.assemble(
-                local.job, ends, members, channels, shift == 0 ? size : shift, shift + local.rank());
-    }
-
-    private static List<Fields.Reader> cards(byte[] packed) {
-        Fields.Reader in = new Fields.Reader(packed);
-        List<Fields.Reader> cards = new ArrayList<>();
-        for (int left = in.getCount(); left > 0; left--) cards.add(new Fields.Reader(in.getBytes()));
-        return cards;
+        return Pairing.connect(whole(group), leader, swap);
     }
 
     /// Spawns what `root` asks for.
@@ -250,12 +200,6 @@ public final class Extensions {
                 java.environment(),
                 java.folder(),
                 tasks);
-    }
-
-    private static long[] channelsOf(Ends ends) {
-        long[] channels = new long[ends.contexts().size()];
-        Arrays.setAll(channels, which -> ends.get(which).channel());
-        return channels;
     }
 
     private static List<long[]> cut(long[] flat, int each) {
