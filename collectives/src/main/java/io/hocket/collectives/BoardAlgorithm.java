@@ -29,19 +29,20 @@ final class BoardAlgorithm {
     /// Posts a call and its input, if this rank has any.
     static void post(
             Board board, long signature, Collective collective, @Nullable Memory in, long count, long postedBytes) {
-        if (in != null) {
-            long address = board.nextPayload(postedBytes);
-            if (dealsBlocks(collective)) {
-                long blockBytes = count * in.type().bytes();
-                long below = board.rank() * blockBytes;
-                in.read(0, address, below);
-                in.read(below + blockBytes, address + below, in.bytes() - below - blockBytes);
-            } else {
-                in.read(0, address, postedBytes);
-            }
-        }
+        if (in != null) write(board.rank(), board.nextPayload(postedBytes), collective, in, count, postedBytes);
         if (postedBytes > Long.BYTES) board.post(signature, count);
         else board.post(signature);
+    }
+
+    static void write(int rank, long address, Collective collective, Memory in, long count, long postedBytes) {
+        if (dealsBlocks(collective)) {
+            long blockBytes = count * in.type().bytes();
+            long below = rank * blockBytes;
+            in.read(0, address, below);
+            in.read(below + blockBytes, address + below, in.bytes() - below - blockBytes);
+        } else {
+            in.read(0, address, postedBytes);
+        }
     }
 
     /// Fills `out` once the ranks have met and agreed.
@@ -57,9 +58,24 @@ final class BoardAlgorithm {
             long postedBytes) {
         long first = board.firstPayload(postedBytes);
         long stride = board.payloadStride(postedBytes);
-        int rank = board.rank();
+        read(board.rank(), board.size(), first, stride, folder, collective, in, out, op, root, blockBytes);
+    }
+
+    /// Fills `out` from posts that lie `stride` apart.
+    static void read(
+            int rank,
+            int size,
+            long first,
+            long stride,
+            Folder folder,
+            Collective collective,
+            @Nullable Memory in,
+            Memory out,
+            @Nullable Operator op,
+            int root,
+            long blockBytes) {
         if (op != null) {
-            int operands = board.size();
+            int operands = size;
             if (collective == Collective.SCAN) operands = rank + 1;
             else if (collective == Collective.EXCLUSIVE_SCAN) operands = rank;
             else if (collective == Collective.REDUCE_SCATTER) first += rank * blockBytes;
@@ -69,7 +85,7 @@ final class BoardAlgorithm {
         if (blockBytes == 0) return;
         boolean dealt = dealsBlocks(collective);
         boolean fromRoot = collective == Collective.BROADCAST || collective == Collective.SCATTER;
-        for (int member = fromRoot ? root : 0, last = fromRoot ? root : board.size() - 1; member <= last; member++) {
+        for (int member = fromRoot ? root : 0, last = fromRoot ? root : size - 1; member <= last; member++) {
             long at = fromRoot ? 0 : member * blockBytes;
             if (member == rank) {
                 Memory.copy(Objects.requireNonNull(in), dealt ? rank * blockBytes : 0, out, at, blockBytes);

@@ -27,8 +27,8 @@ import org.jspecify.annotations.Nullable;
 ///
 /// An empty message in a record's place says that its sender has closed the communicator.
 final class Meeting {
-    /// With its headers, this much fits in one Ethernet frame.
-    static final int MAX_PAYLOAD_BYTES = 1024;
+    /// With its headers, this much fits in one jumbo frame, and takes less time than another round would.
+    static final int MAX_PAYLOAD_BYTES = 8000;
 
     private static final int LOWEST = 0;
     private static final int HIGHEST = 24;

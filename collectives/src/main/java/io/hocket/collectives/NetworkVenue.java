@@ -20,12 +20,13 @@ import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/// The [Venue] of ranks on several hosts: a [Meeting], which also carries a small broadcast or reduction.
+/// The [Venue] of ranks on several hosts: a [Meeting], which also carries a small call's data. A reduction is
+/// folded on the way. For any other call the payload is what a [Board] would hold, and every rank gets all of it.
 ///
 /// Per-rank counts are compared by a sum of hashes, in which each pair's two views cancel out. Only if they do not are
 /// the counts themselves exchanged, to name the pair.
 final class NetworkVenue extends Venue {
-    private static final int STATEMENT_BYTES = Meeting.MAX_PAYLOAD_BYTES / 2;
+    private static final int STATEMENT_BYTES = 512;
 
     // Why a rank has given up.
     private static final long OWN_FAULT = 0;
@@ -51,6 +52,9 @@ final class NetworkVenue extends Venue {
     private long signature;
     private long word;
     private boolean carriesData;
+    private boolean foldsOnTheWay;
+    /// How far apart the ranks' posts lie in the payload; 0 if there is only one.
+    private long stride;
     private int lowest;
     private int highest;
     private boolean agreesWithLowest;
@@ -71,8 +75,14 @@ final class NetworkVenue extends Venue {
     @Override
     void begin(Call call) {
         stage = Stage.MEETING;
-        long bytes = call.count * call.type.bytes();
-        carriesData = fitsInMeeting(call, bytes);
+        long postedBytes = BoardAlgorithm.postedBytes(call.collective, context.size(), call.count * call.type.bytes());
+        boolean reduces = call.collective == Collective.ALL_REDUCE || call.collective == Collective.REDUCE;
+        boolean fromRoot = call.collective == Collective.BROADCAST || call.collective == Collective.SCATTER;
+        foldsOnTheWay = reduces && (call.isCommutative() || hosts.areRuns());
+        stride = foldsOnTheWay || fromRoot ? 0 : postedBytes;
+        long bytes = postedBytes + (context.size() - 1) * Math.min(stride, Meeting.MAX_PAYLOAD_BYTES);
+        carriesData = call.collective == Collective.BARRIER
+                || (!call.uneven && bytes <= Meeting.MAX_PAYLOAD_BYTES && !Choice.forcesMessages(forced));
         if (call.purpose != null) {
             signature = Signature.ofPurpose(forced);
             word = Names.hash(call.purpose);
@@ -84,15 +94,11 @@ final class NetworkVenue extends Venue {
             word = call.count;
         }
         long balance = call.uneven ? Disputes.balance(call, context.rank(), context.size()) : 0;
-        meeting.begin(signature, word, balance, carriesData ? bytes : 0, call.op, call.type);
-        if (carriesData && call.in != null) call.in.read(0, meeting.payload(), bytes);
-    }
-
-    private boolean fitsInMeeting(Call call, long bytes) {
-        if (call.collective == Collective.BARRIER) return true;
-        if (call.uneven || bytes > Meeting.MAX_PAYLOAD_BYTES || Choice.forcesMessages(forced)) return false;
-        boolean reduces = call.collective == Collective.ALL_REDUCE || call.collective == Collective.REDUCE;
-        return reduces ? call.isCommutative() || hosts.areRuns() : call.collective == Collective.BROADCAST;
+        meeting.begin(signature, word, balance, carriesData ? bytes : 0, foldsOnTheWay ? call.op : null, call.type);
+        if (carriesData && call.in != null) {
+            long address = meeting.payload() + context.rank() * stride;
+            BoardAlgorithm.write(context.rank(), address, call.collective, call.in, call.count, postedBytes);
+        }
     }
 
     @Override
@@ -131,7 +137,23 @@ final class NetworkVenue extends Venue {
 
     private Result deliver(Call call) {
         if (!carriesData) return Result.AGREED;
-        if (call.out != null) call.out.write(0, meeting.payload(), call.count * call.type.bytes());
+        long blockBytes = call.count * call.type.bytes();
+        if (call.out != null && foldsOnTheWay) {
+            call.out.write(0, meeting.payload(), blockBytes);
+        } else if (call.out != null) {
+            BoardAlgorithm.read(
+                    context.rank(),
+                    context.size(),
+                    meeting.payload(),
+                    stride,
+                    folder,
+                    call.collective,
+                    call.in,
+                    call.out,
+                    call.op,
+                    call.root,
+                    blockBytes);
+        }
         return Result.FINISHED;
     }
 

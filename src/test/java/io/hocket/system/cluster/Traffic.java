@@ -66,7 +66,8 @@ final class Traffic {
                 Comm three = world.split(rank == 0 ? 0 : 1, rank)) {
             assertThat(host.allGatherObjects(Integer.class, rank)).containsExactly(rank & 2, rank | 1);
             for (Comm comm : List.of(world, byTurns, three)) {
-                for (int count : new int[] {0, 1, 128, 129, 40_000}) collectives(comm, count);
+                // On each side of what fits in a meeting: of an all-to-all, a gather and a reduction.
+                for (int count : new int[] {0, 1, 83, 84, 250, 251, 1000, 1001, 40_000}) collectives(comm, count);
             }
         }
         for (int round = 0; round < 20; round++) exchange(world, new Random(round), 300_000);
@@ -111,6 +112,13 @@ final class Traffic {
         assertThat(out).isEqualTo(rank == root ? sumOfPatterns(count, size) : own);
         comm.scan(Span.of(own), Span.of(out), Op.SUM);
         assertThat(out).isEqualTo(sumOfPatterns(count, rank + 1));
+        out = own.clone();
+        comm.exclusiveScan(Span.of(out), Span.of(out), Op.SUM);
+        assertThat(out).isEqualTo(rank == 0 ? own : sumOfPatterns(count, rank));
+        comm.reduceScatter(Span.of(all), Span.of(out), Op.SUM);
+        assertThat(out).isEqualTo(LongStream.of(own).map(term -> term * size).toArray());
+        comm.gather(Span.of(own), Span.of(wide), root);
+        assertThat(wide).isEqualTo(rank == root ? all : new long[wide.length]);
         comm.allGather(Span.of(own), Span.of(wide));
         assertThat(wide).isEqualTo(all);
         comm.scatter(Span.of(all), Span.of(out), root);
