@@ -2,7 +2,9 @@ package io.hocket.transport.udp;
 
 import io.hocket.HocketException;
 import io.hocket.core.net.Network;
+import io.hocket.core.os.Congestion;
 import io.hocket.core.transport.Link;
+import io.hocket.shaded.agrona.UnsafeApi;
 import io.hocket.shaded.agrona.concurrent.UnsafeBuffer;
 import java.io.EOFException;
 import java.io.IOException;
@@ -90,6 +92,7 @@ final class Outbound implements Watched, Datagrams.Reader {
         channel = opened;
         try {
             Network.watchForSilence(opened);
+            Congestion.avoidPacing(UnsafeApi.getInt(opened, UnsafeApi.objectFieldOffset(opened.getClass(), "fdVal")));
             opened.configureBlocking(false);
             opened.connect(target);
             key = transport.watch(opened, SelectionKey.OP_CONNECT, this);
