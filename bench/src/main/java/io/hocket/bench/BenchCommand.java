@@ -56,7 +56,7 @@ public final class BenchCommand implements Callable<Integer> {
     @Option(
             names = "--sweep",
             paramLabel = "SIZES",
-            description = "Time every case, or those named, at this many random sizes from 1 B to 256 MiB.")
+            description = "Time every case, or those named, at this many random sizes, up to 256 MiB in a buffer.")
     private @Nullable Integer sizesToSweep;
 
     @Option(names = "--seed", paramLabel = "SEED", description = "Repeat a sweep's sizes. Default: a new seed.")
@@ -68,7 +68,10 @@ public final class BenchCommand implements Callable<Integer> {
     @Option(names = "--mixed", description = "First use Hocket with many types, kinds of memory and calls.")
     private boolean mixed;
 
-    @Option(names = "--passes", paramLabel = "N", description = "Go through the cases N times, and keep the best.")
+    @Option(
+            names = "--passes",
+            paramLabel = "N",
+            description = "Time Hocket N times, and keep the best. Each peer still runs once.")
     private int passes = 1;
 
     @Option(names = "--chart", paramLabel = "FILE.svg", description = "Draw the ratios against the sizes.")
@@ -83,7 +86,7 @@ public final class BenchCommand implements Callable<Integer> {
     @Option(
             names = "--peer",
             paramLabel = "SCRIPT",
-            description = "Take the peer's figures from this script instead of bench/peers/fastest-peer.")
+            description = "Take the peer's figures from this script, which is called like bench/peers/fastest-peer.")
     private @Nullable Path peerScript;
 
     @Option(names = "--no-peer", description = "Time Hocket alone.")
@@ -147,7 +150,8 @@ public final class BenchCommand implements Callable<Integer> {
         Results results = comparison.results;
         print(results.table());
         if (sizesToSweep != null && !results.pairs().isEmpty()) print("\n" + results.summary());
-        if (chart != null) Files.writeString(chart, Chart.of(results.pairs()));
+        if (chart != null && results.pairs().isEmpty()) report("hocket: no peer ran, so there is no chart");
+        else if (chart != null) Files.writeString(chart, Chart.of(results.pairs()));
         return comparison.peerStatus();
     }
 

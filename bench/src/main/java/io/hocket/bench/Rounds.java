@@ -2,8 +2,6 @@ package io.hocket.bench;
 
 import io.hocket.Comm;
 import io.hocket.Op;
-import java.lang.management.CompilationMXBean;
-import java.lang.management.ManagementFactory;
 import java.util.Arrays;
 import java.util.function.LongConsumer;
 
@@ -15,16 +13,17 @@ final class Rounds {
     /// Warming up in many short calls gets the loop compiled as a whole method, not only replaced on the stack.
     private static final long WARM_UP_CALL_NANOS = 50_000;
 
-    private static final long QUIET_NANOS = 400_000_000;
-    private static final long MAX_WARM_UP_NANOS = 5_000_000_000L;
-    private static final int LOOKS_AT_COMPILER_PER_QUIET = 8;
+    private static final long QUIET_NANOS = 200_000_000;
+    private static final long MAX_WARM_UP_NANOS = 10_000_000_000L;
+    private static final int LOOKS_AT_COMPILER_PER_QUIET = 2;
+    /// Compilers count as quiet while they take less than one part in this many of the time.
+    private static final int QUIET_SHARE = 50;
 
     /// A brief run takes this many times less time over everything.
     private static final int BREVITY = 50;
 
     private final Comm world;
     private final int haste;
-    private final CompilationMXBean compiler = ManagementFactory.getCompilationMXBean();
 
     Rounds(Comm world, boolean brief) {
         this.haste = brief ? BREVITY : 1;
@@ -35,17 +34,17 @@ final class Rounds {
         return nanos / haste;
     }
 
-    /// Runs the loop until no rank's JIT compiler has finished anything for a while.
+    /// Runs the loop until no rank's JIT compiler has had work for a while.
     void warmUp(LongConsumer loop) {
         long total = 0;
         long quiet = 0;
-        long compilerMillis = -1;
+        long compiled = world.allReduce(Compilers.nanos(), Op.SUM);
         while (quiet < shortened(QUIET_NANOS) && total < shortened(MAX_WARM_UP_NANOS)) {
             long nanos = runInShortCalls(loop, shortened(QUIET_NANOS) / LOOKS_AT_COMPILER_PER_QUIET);
-            long millis = world.allReduce(compiler == null ? 0 : compiler.getTotalCompilationTime(), Op.SUM);
-            quiet = millis == compilerMillis ? quiet + nanos : 0;
+            long now = world.allReduce(Compilers.nanos(), Op.SUM);
+            quiet = Math.abs(now - compiled) < nanos / QUIET_SHARE ? quiet + nanos : 0;
             total += nanos;
-            compilerMillis = millis;
+            compiled = now;
         }
     }
 

@@ -20,24 +20,26 @@ public final class SpawnRank {
     private SpawnRank() {}
 
     public static void main(String[] arguments) {
-        int perBatch = Math.ceilDiv(Integer.parseInt(arguments[0]), BATCHES);
+        int spawns = Integer.parseInt(arguments[0]);
         Launch launch = Launch.of(Child.class).ranks(2);
         Hocket.run(world -> {
-            List<Double> times = measure(perBatch, () -> world.spawn(launch));
+            List<Double> times = measure(spawns, () -> world.spawn(launch));
             print("spawn_early", times.subList(0, BATCHES_PER_FIGURE));
             print("spawn", times);
             try (Subworld subworld = world.reserve(0, 2)) {
-                print("spawn_subworld", measure(Math.ceilDiv(perBatch, 2), () -> subworld.spawn(launch)));
+                print("spawn_subworld", measure(spawns / 2, () -> subworld.spawn(launch)));
             }
             try (Subworld subworld = world.reserve(0, 2, Subworld.Classes.KEPT)) {
-                print("spawn_subworld_kept", measure(KEPT_FACTOR * perBatch, () -> subworld.spawn(launch)));
+                print("spawn_subworld_kept", measure(KEPT_FACTOR * spawns, () -> subworld.spawn(launch)));
             }
         });
     }
 
-    private static List<Double> measure(int perBatch, Supplier<Intercomm> spawn) {
+    private static List<Double> measure(int spawns, Supplier<Intercomm> spawn) {
+        int batches = Math.clamp(spawns, BATCHES_PER_FIGURE, BATCHES);
+        int perBatch = Math.ceilDiv(spawns, batches);
         List<Double> times = new ArrayList<>();
-        for (int batch = 0; batch < BATCHES; batch++) {
+        for (int batch = 0; batch < batches; batch++) {
             long start = System.nanoTime();
             for (int i = 0; i < perBatch; i++) {
                 try (Intercomm children = spawn.get()) {
