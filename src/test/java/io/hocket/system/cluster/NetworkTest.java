@@ -28,6 +28,18 @@ class NetworkTest {
     }
 
     @Test
+    void anUpdateFromAnotherHostFailsIfARankHasDiedInOne() {
+        try (TestCluster cluster = TestCluster.of(2)) {
+            JobResult result = Jobs.of(3, Traffic.class, "half-done update")
+                    .options(cluster.options(2))
+                    .options(LIGHT)
+                    .run();
+
+            assertThat(result.stdout()).as(result.stderr()).isEqualTo("passed\n");
+        }
+    }
+
+    @Test
     void jobsStartedApartConnectByAPortAndByASocket() {
         try (TestCluster cluster = TestCluster.of(2);
                 RunningJob server = lone(cluster, "host0", Traffic.class, "serve", cluster.folder() + "/name")

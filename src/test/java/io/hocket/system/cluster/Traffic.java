@@ -19,6 +19,7 @@ import io.hocket.Request;
 import io.hocket.SharedSpan;
 import io.hocket.Span;
 import io.hocket.Type;
+import io.hocket.Window;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.net.ServerSocket;
@@ -46,6 +47,7 @@ final class Traffic {
         Hocket.run(world -> {
             switch (args[0]) {
                 case "features" -> features(world);
+                case "half-done update" -> halfDoneUpdate(world);
                 case "child" -> child(world);
                 case "until" -> runUntil(world, Path.of(args[1]));
                 case "serve" -> serve(world, Path.of(args[1]));
@@ -79,6 +81,28 @@ final class Traffic {
         connections(world);
         assertThat(world.job().droppedStrays()).isZero();
         if (rank == 0) System.out.println("passed");
+    }
+
+    /// Rank 1 dies while it updates rank 0's memory. Rank 2, on another host, asks rank 0 for an update.
+    private static void halfDoneUpdate(Comm world) {
+        world.job().outliveFailures();
+        Window window = world.allocateWindow(Type.LONG, 1);
+        Span word = Span.of(new long[1]);
+        if (world.rank() == 1) {
+            for (int other = 0; other < 2; other++) world.receive(word, Comm.ANY_SOURCE, 0);
+            Op fatal = Op.ofLongs("fatal", true, (_, _) -> {
+                Runtime.getRuntime().halt(1);
+                return 0;
+            });
+            window.accumulate(word, 0, 0, fatal);
+        }
+        world.send(word, 1, 0);
+        assertThatThrownBy(() -> world.receive(word, 1, 0)).isInstanceOf(RankFailedException.class);
+        if (world.rank() == 2) {
+            assertThatThrownBy(() -> window.getAndAdd(1, 0, 0)).isInstanceOf(RankFailedException.class);
+            System.out.println("passed");
+        }
+        world.shrink().barrier();
     }
 
     private static long[] pattern(int count, long seed) {

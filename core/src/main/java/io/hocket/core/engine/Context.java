@@ -95,6 +95,13 @@ public final class Context {
         endsJob = true;
     }
 
+    /// Tells the other members to wait for this rank no longer. It needs the engine's lock.
+    public void giveUp() {
+        for (int member = 0; member < peers.length; member++) {
+            if (!peers[member].closed) peers[member].outbox.notice(Frames.GIVEN_UP, rank, peerChannels[member]);
+        }
+    }
+
     void onBookmark(Peer peer, int member) {
         bookmarks.set(member);
         if (endsJob) peer.gone = true;
@@ -158,7 +165,7 @@ public final class Context {
         if (givenUp.get(member) && !peer.lost) {
             RankFailedException cause = loss();
             if (cause != null) return cause;
-            what = "has begun to shrink the communicator";
+            what = "has begun to shrink the communicator, or has given it up after a death";
         } else if (bookmarks.get(member)) {
             what = "has disconnected, but this call still waits for it";
         } else if (peer.lost) {

@@ -216,12 +216,7 @@ public final class Engine implements AutoCloseable {
         Lease lease = lock.lock();
         try {
             for (Context context : givenUp) context.checkOpen();
-            for (Context context : givenUp) {
-                for (int member = 0; member < context.peers.length; member++) {
-                    Peer peer = context.peers[member];
-                    if (!peer.closed) peer.outbox.notice(Frames.GIVEN_UP, context.rank, context.peerChannels[member]);
-                }
-            }
+            for (Context context : givenUp) context.giveUp();
         } finally {
             lock.unlock(lease);
         }

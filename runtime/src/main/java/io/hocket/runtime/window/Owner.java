@@ -30,6 +30,7 @@ final class Owner extends Service {
     private @Nullable Receive arriving;
     private @Nullable Order order;
     private Memory operands = NOTHING;
+    private boolean givenUp;
 
     Owner(Engine engine, Context context, Part part) {
         super(engine, context, Order.TAG);
@@ -102,6 +103,7 @@ final class Owner extends Service {
 
     /// Returns false if another process is updating the memory.
     private boolean carryOut(Order next) {
+        if (givenUp) return true;
         if (!part.memory().isOpen() && next.kind() != Kind.TRY_LOCK && next.kind() != Kind.UNLOCK) {
             if (next.kind().replies) reply(NOTHING);
             return true;
@@ -116,7 +118,7 @@ final class Owner extends Service {
                 reply(true);
             }
             case ACCUMULATE, GET_AND_ACCUMULATE, ATOMIC_GET, COMPARE_AND_EXCHANGE -> {
-                if (!part.guard().tryBeginUpdate()) return false;
+                if (!part.guard().tryBeginUpdate()) return givesUp();
                 Memory previous;
                 try {
                     previous = update(next);
@@ -127,6 +129,13 @@ final class Owner extends Service {
             }
         }
         return true;
+    }
+
+    /// The updater may be a rank that has died. The callers' waits then throw, as this rank's own would.
+    private boolean givesUp() {
+        givenUp = context.loss() != null;
+        if (givenUp) context.giveUp();
+        return givenUp;
     }
 
     private @Nullable Memory update(Order next) {
