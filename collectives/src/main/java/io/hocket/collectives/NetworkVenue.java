@@ -62,7 +62,6 @@ final class NetworkVenue extends Venue {
     private long[] offered = {};
     private String complaint = "";
     private long @Nullable [] breakage;
-    private int culprit = NOBODY;
 
     NetworkVenue(Engine engine, Context context, Folder folder, Hosts hosts) {
         super(context, folder);
@@ -220,13 +219,13 @@ final class NetworkVenue extends Venue {
     @Override
     void checkNotBroken(Call call) {
         if (breakage == null) {
-            culprit = context.senderOfUnexpected(Tags.BROKEN);
-            if (culprit == NOBODY) return;
+            int sender = context.senderOfUnexpected(Tags.BROKEN);
+            if (sender == NOBODY) return;
             breakage = new long[2];
             new Receive(engine)
                     .prepare(
                             context,
-                            culprit,
+                            sender,
                             Tags.BROKEN,
                             Spans.ofArray(breakage, 2, Type.LONG),
                             0,
@@ -241,17 +240,21 @@ final class NetworkVenue extends Venue {
                     prefix(call) + " failed, because rank " + member + " has failed, died or left");
         }
         checkNoneLost();
-        throw breakage[0] == MEMBER_CLOSED ? closedBy(member, call) : gaveUp(culprit, call);
+        throw breakage[0] == MEMBER_CLOSED ? closedBy(member, call) : gaveUp(member, call);
     }
 
-    /// Only the rank that found the fault tells all the others.
+    /// Only the rank that found the fault tells all the others. One that has heard passes it on to those that wait for
+    /// it, or they could see it close the communicator first, and blame it.
     @Override
     void markBroken(HocketException cause) {
         int closer = meeting.closed();
         meeting.abandon(cause);
         if (stage == Stage.COUNTS) runner.abandon(cause);
-        if (breakage != null) return;
-        long[] news = {closer != NOBODY ? MEMBER_CLOSED : OWN_FAULT, closer};
+        if (breakage != null) {
+            for (int listener : meeting.listeners()) tell(listener, Tags.BROKEN, breakage);
+            return;
+        }
+        long[] news = closer != NOBODY ? new long[] {MEMBER_CLOSED, closer} : new long[] {OWN_FAULT, context.rank()};
         for (int member = 0; member < context.size() && closer == NOBODY; member++) {
             if (cause instanceof RankFailedException lost && lost.process().equals(context.nameOf(member))) {
                 news = new long[] {MEMBER_GONE, member};
