@@ -23,6 +23,7 @@ public final class Send extends Operation {
     static final int SMALLEST_REMOTE_FRAGMENT_BYTES = 64 * 1024;
 
     private static final int FRAGMENTS_WANTED = 8;
+    private static final int REMOTE_FRAGMENTS_WANTED = 2;
     private static final int EAGER_LIMIT_BYTES = 128 * 1024;
     /// From here on, one direct copy saves more than the round trip of an announcement costs.
     static final int DIRECT_COPY_BYTES = 16 * 1024;
@@ -92,7 +93,8 @@ public final class Send extends Operation {
         pushBytes = length;
         released = true;
         cancelling = false;
-        long wanted = Math.max(target.directLimitBytes, length / FRAGMENTS_WANTED & -SMALLEST_FRAGMENT_BYTES);
+        long share = target.remote ? length / REMOTE_FRAGMENTS_WANTED : length / FRAGMENTS_WANTED;
+        long wanted = Math.max(target.directLimitBytes, share & -SMALLEST_FRAGMENT_BYTES);
         fragmentBytes = (int) Math.min(wanted, target.link.maxPayloadBytes());
         if (Integer.bitCount(recordBytes) > 1) fragmentBytes -= fragmentBytes % recordBytes;
         return this;

@@ -18,7 +18,7 @@ import java.nio.channels.SocketChannel;
 ///         32  bytes          the payload, padded to 8 bytes
 final class FrameQueue {
     static final int HEADER_BYTES = 32;
-    static final int MAX_PAYLOAD_BYTES = 128 * 1024;
+    static final int MAX_PAYLOAD_BYTES = 512 * 1024;
 
     // Marks are the transport's own frames. The receiver confirms the last two.
     static final int LEAVING = -1;
