@@ -18,6 +18,9 @@ import org.jspecify.annotations.Nullable;
 public final class Folder {
     private static final int TILE_BYTES = Operator.MAX_WIDTH * Long.BYTES;
 
+    /// Up to here, bulk copies and loops take longer to start than single words take in all.
+    private static final int MAX_WORDWISE_BYTES = 32;
+
     private record Tiles(Object left, Object right, Memory leftMemory, Memory rightMemory) {}
 
     private final @Nullable Tiles[] tilesByType = new Tiles[Type.values().length];
@@ -82,11 +85,14 @@ public final class Folder {
     public void foldAll(
             Operator op, Type type, long first, long stride, int operands, Memory target, long targetAt, long bytes) {
         Kernels kernels = op.kernels();
-        if (bytes == Long.BYTES && kernels != null && kernels.combinesWords(type)) {
-            long word = Native.getLong(first);
-            for (int i = 1; i < operands; i++) word = kernels.combine(type, word, Native.getLong(first + i * stride));
-            Native.putLong(wordAddress, word);
-            target.write(targetAt, wordAddress, Long.BYTES);
+        if (bytes <= MAX_WORDWISE_BYTES && kernels != null && kernels.combinesWords(type)) {
+            for (int at = 0; at < bytes; at += Long.BYTES) {
+                long word = Native.getLong(first + at);
+                for (int i = 1; i < operands; i++)
+                    word = kernels.combine(type, word, Native.getLong(first + at + i * stride));
+                Native.putLong(wordAddress, word);
+                target.write(targetAt + at, wordAddress, Long.BYTES);
+            }
         } else {
             foldRanges(op, type, first, stride, operands, target, targetAt, bytes);
         }
