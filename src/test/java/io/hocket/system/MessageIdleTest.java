@@ -33,7 +33,14 @@ class MessageIdleTest extends MessageChecks {
                 .map(process -> ProcessHandle.of(process.pid()).orElseThrow())
                 .toList();
         world.probe(2, 0);
-        Thread.sleep(1_000);
+        // On a busy machine the JIT goes on long after the start. A rank that spins never settles, and fails below.
+        Duration used = Duration.ZERO;
+        for (int looks = 0; looks < 20; looks++) {
+            Duration earlier = used;
+            used = ranks.stream().skip(1).map(MessageIdleTest::processorTime).reduce(Duration.ZERO, Duration::plus);
+            if (used.minus(earlier).toMillis() <= 40) break;
+            Thread.sleep(1_000);
+        }
         long start = System.nanoTime();
         List<Duration> before =
                 ranks.stream().map(MessageIdleTest::processorTime).toList();
