@@ -20,7 +20,7 @@ final class Report {
         return folder;
     }
 
-    /// Fails before the job if the page could not be written after it, and removes an earlier run's recordings.
+    /// Fails before the job if the page could not be written after it, and clears an earlier run's results.
     void prepare() throws IOException {
         Path parent = page.getParent();
         if (parent == null || Files.isDirectory(page) || !Files.isWritable(Files.exists(page) ? page : parent)) {
@@ -29,6 +29,7 @@ final class Report {
         }
         Files.createDirectories(folder);
         for (Path old : recordings()) Files.delete(old);
+        if (Files.isRegularFile(page)) Files.writeString(page, "");
     }
 
     void write() throws IOException {

@@ -15,8 +15,8 @@ import java.util.regex.Pattern;
 
 /// The application's threads at one moment.
 public final class Threads {
-    private static final Pattern NOT_THE_USERS =
-            Pattern.compile("(javax?|jdk|sun|mpi|io\\.hocket\\.(core|runtime|collectives|control|transport|mpi))\\..*"
+    private static final Pattern NOT_THE_USERS = Pattern.compile(
+            "(javax?|jdk|sun|mpi|io\\.hocket\\.(core|runtime|collectives|control|transport|mpi|shaded|spawnd))\\..*"
                     + "|io\\.hocket\\.[^.]*");
     private static final String WORKER_HOST = "io.hocket.runtime.worker.ProgramHost";
 
