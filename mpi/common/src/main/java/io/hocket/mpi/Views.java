@@ -10,13 +10,13 @@ import java.nio.ByteBuffer;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
-/// Makes the spans of one datatype. A plain run of an array or of a heap buffer costs one small object. Any other span
-/// is remembered for
-/// a while, because programs use the same few buffers again and again.
+/// Makes the spans of one datatype. A plain run of an array or of a heap buffer costs at most one small object. Any
+/// other span is remembered for a while, because programs use the same few buffers again and again.
 final class Views {
     private static final int SLOTS_OF_BASIC_TYPE = 1024;
     private static final int SLOTS_OF_DERIVED_TYPE = 16;
     private static final int PROBES = 4;
+    private static final int MAX_KEPT_ELEMENTS = 128;
     private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
     private static final Memory EMPTY = Spans.scratch(Type.BYTE, 0);
 
@@ -40,6 +40,12 @@ final class Views {
     /// Weak, so that no buffer outlives its use. Threads may race here, because a view is immutable.
     private WeakReference<@Nullable View[]> recent = new WeakReference<>(null);
     private final int slots;
+
+    /// The last two spans that start a short array: a small call's input and output. Making them anew would delay its
+    /// stores to shared memory behind those to the new objects. They are immutable too.
+    private Memory latest = EMPTY;
+
+    private Memory earlier = EMPTY;
 
     Views(TypeMap map) {
         this.map = map;
@@ -75,7 +81,19 @@ final class Views {
         long length = count * elements;
         boolean valid = (count | first) >>> 31 == 0 && first << shift == offset && first + length <= capacity;
         if (!valid || (asBytes && type != Type.BYTE)) return recall(buffer, offset, count, asBytes);
+        if (origin + first == 0 && Array.getLength(array) <= MAX_KEPT_ELEMENTS) return startOf(array, (int) length);
         return Spans.ofArray(array, origin + (int) first, (int) length, type);
+    }
+
+    private Memory startOf(Object array, int length) {
+        Memory one = latest;
+        if (isSame(one.array(), array) && one.count() == length) return one;
+        Memory other = earlier;
+        if (isSame(other.array(), array) && other.count() == length) return other;
+        Memory made = Spans.ofArray(array, 0, length, type);
+        earlier = one;
+        latest = made;
+        return made;
     }
 
     private Memory recall(@Nullable Object buffer, long offset, long count, boolean asBytes) {
