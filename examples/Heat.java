@@ -108,7 +108,8 @@ public class Heat {
         for (int row = 1; row <= rows; row++) {
             for (int i = row * width + 1; i <= row * width + columns; i++) {
                 next[i] = (cells[i - width] + cells[i + width] + cells[i - 1] + cells[i + 1]) / 4;
-                change = Math.max(change, Math.abs(next[i] - cells[i]));
+                double moved = Math.abs(next[i] - cells[i]);
+                if (moved > change) change = moved; // Math.max would also look for NaN, at some cost.
             }
         }
         double[] old = cells;

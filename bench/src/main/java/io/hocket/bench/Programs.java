@@ -14,24 +14,25 @@ import java.util.regex.Pattern;
 /// Times the heat and conjugate-gradient examples, whose twins in C are in `bench/peers/programs.c`. A program solves
 /// its problem several times. Its rows are the first solution, which includes compiling, and the median of the rest.
 final class Programs {
-    private static final int RUNS = 8;
+
     private static final int BRIEF_SIZE = 20;
     private static final Pattern TIMES = Pattern.compile("took (\\d+) ns, (\\d+) ns of them communicating");
 
     /// @param size cells per side, or unknowns
-    private record Problem(String name, String file, int size) {}
+    /// @param runs enough for most of them to come after the JIT has finished
+    private record Problem(String name, String file, int size, int runs) {}
 
     private static final List<Problem> PROBLEMS = List.of(
-            new Problem("heat", "Heat.java", 48),
-            new Problem("heat", "Heat.java", 200),
-            new Problem("cg", "ConjugateGradient.java", 10_000),
-            new Problem("cg", "ConjugateGradient.java", 1_000_000));
+            new Problem("heat", "Heat.java", 48, 400),
+            new Problem("heat", "Heat.java", 200, 14),
+            new Problem("cg", "ConjugateGradient.java", 10_000, 400),
+            new Problem("cg", "ConjugateGradient.java", 1_000_000, 10));
 
     private final List<Problem> problems;
 
     Programs(boolean brief) {
         problems = PROBLEMS.stream()
-                .map(problem -> brief ? new Problem(problem.name, problem.file, BRIEF_SIZE) : problem)
+                .map(problem -> brief ? new Problem(problem.name, problem.file, BRIEF_SIZE, 2) : problem)
                 .distinct()
                 .toList();
     }
@@ -51,7 +52,7 @@ final class Programs {
             List<Double> communicating = new ArrayList<>();
             Set<String> answers = new HashSet<>();
             String file = examples.resolve(problem.file).toString();
-            daemon.succeed(List.of("run", "-n", "" + ranks, file, "" + problem.size, "" + RUNS), line -> {
+            daemon.succeed(List.of("run", "-n", "" + ranks, file, "" + problem.size, "" + problem.runs), line -> {
                 Matcher times = TIMES.matcher(line);
                 if (times.matches()) {
                     totals.add(Double.valueOf(times.group(1)));
