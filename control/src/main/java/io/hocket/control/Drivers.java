@@ -11,8 +11,7 @@ import java.time.Duration;
 /// What all of Hocket's media drivers and their clients have in common.
 public final class Drivers {
     /// Stands for "never" in Aeron's timeouts, so that a paused process loses nothing; death is found by other means.
-    /// It
-    /// stays below the age of the epoch, or a client could not tell that its driver has closed.
+    /// It stays below the age of the epoch, or a client could not tell that its driver has closed.
     static final Duration TIMEOUT = Duration.ofDays(3650);
 
     private Drivers() {}

@@ -66,8 +66,7 @@ final class DaemonFolder implements AutoCloseable {
     }
 
     /// Deletes what this user's killed daemons and ranks have left. Shared daemons have their folders in the user's,
-    /// and
-    /// the others beside it.
+    /// and the others beside it.
     synchronized void sweepStaleSiblings() {
         Path tmp = Path.of(Daemons.TMP.get());
         sweep(tmp);

@@ -33,8 +33,7 @@ final class LineSink {
     }
 
     /// Returns a sink whose stream is one source of another sink. An empty write tells that one that an open line has
-    /// been
-    /// given up.
+    /// been given up.
     static LineSink feeding(OutputStream other) {
         LineSink sink = new LineSink(other, _ -> {});
         sink.feedsAnother = true;

@@ -18,12 +18,11 @@ import org.jspecify.annotations.Nullable;
 /// Collectives on several hosts, as plans of the other algorithms put one after another.
 ///
 /// Idea: one rank of each host, its *head*, speaks for it. Data is folded or gathered at the head through shared
-/// memory,
-/// crosses the network among the heads alone, and is broadcast within each host. The root is the head of its host.
+/// memory, crosses the network among the heads alone, and is broadcast within each host. The root is the head of its
+/// host.
 /// Cost: the network carries what it would for one rank on each host, and only heads have connections.
 /// Small data goes by tree or doubling between hosts, and large data by ring or chain. Calls in which each rank has
-/// data
-/// of its own for others stay flat, as do those whose order the hosts' ranks do not follow.
+/// data of its own for others stay flat, as do those whose order the hosts' ranks do not follow.
 public final class Hierarchy {
     /// From about here on, bytes cost more than rounds on a network.
     private static final long LARGE_BYTES = 128 * 1024;

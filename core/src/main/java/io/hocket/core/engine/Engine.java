@@ -302,8 +302,7 @@ public final class Engine implements AutoCloseable {
     }
 
     /// Each held send takes some heap here. Past the limit the engine stops: reading no further could deadlock a
-    /// correct
-    /// program, and refusing one message would give its receive the next.
+    /// correct program, and refusing one message would give its receive the next.
     void onSendHeld(Peer from) {
         if (++heldSends <= maxHeldSends) return;
         recordBreakdown(new Stop(("rank %d: more than %d started sends wait for this rank to receive them, the last"

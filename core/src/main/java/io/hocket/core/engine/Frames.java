@@ -6,8 +6,7 @@ import io.hocket.Type;
 ///
 ///     kind      first word           second word       third word  payload
 ///     EAGER     channel, type, kind  source, tag       size        the message's first part
-///     ANNOUNCE  channel, type, kind  source, tag       size        send id, an object's first int, the source's
-/// location
+///     ANNOUNCE  channel, type, kind  source, tag       size        send id, an object's first int, source location
 ///     DATA      kind                 receive id        -           the next part; id -1 continues the last EAGER
 ///     ABORT     kind                 receive id        -           - (the rest will never come)
 ///     ACCEPT    receive id, kind     send id           push bytes  shared location of the target

@@ -35,8 +35,7 @@ public final class Exec {
     }
 
     /// Replaces this process with a command, which is looked for on the `PATH`. The command is killed if the thread
-    /// that
-    /// started this process ends.
+    /// that started this process ends.
     ///
     /// @param kept a descriptor that stays open besides the standard streams
     /// @return why it could not

@@ -15,8 +15,7 @@ public final class JvmFlags {
     public static final String QUIET_WHEN_IDLE = "-XX:G1ConcRefinementThreads=0";
 
     /// Classes that start and end jobs. Their code is wide and runs once a job, so the optimising compiler spends far
-    /// more
-    /// on it than it saves.
+    /// more on it than it saves.
     private static final List<String> SET_UP_CLASSES = List.of(
             "io.hocket.spawnd.*",
             "io.hocket.runtime.worker.*",

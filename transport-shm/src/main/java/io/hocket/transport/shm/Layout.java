@@ -12,9 +12,8 @@ import io.hocket.core.os.Linux;
 ///         16     layout     owner       the announcement    the four sizes of this record, a long each
 ///        128     doorbell   see there
 ///        256     leaving    owner       setRelease          1 once the owner starts no more messages
-///        264     closed     owner, or   setRelease          1 once the owner has closed the endpoint, or a peer has
-/// seen
-///                           a peer                          it die
+///        264     closed     owner, or   setRelease          1 once the owner has closed the endpoint, or a peer
+///                           a peer                          has seen it die
 ///        272     arrivals   each peer   getAndAdd           how many entries were ever made in the directory
 ///        384     status     see StatusPage
 ///        896     directory  each peer   compareAndSet       a long for each new ring that a peer sends here on: its
