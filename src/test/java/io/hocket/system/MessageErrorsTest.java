@@ -314,13 +314,12 @@ class MessageErrorsTest extends MessageChecks {
         for (int round = 0; round < 12; round++) {
             boolean senderCloses = round % 2 == 0;
             if (senderCloses == (world.rank() == 0)) {
-                Request request;
-                try (Arena arena = Arena.ofShared()) {
-                    Span span = Span.of(arena.allocateFrom(JAVA_LONG, data), Type.LONG);
-                    request = senderCloses ? world.startSend(span, 1, 1) : world.startReceive(span, 0, 1);
-                    world.barrier();
-                    LockSupport.parkNanos(random(round).nextInt(3_000_000));
-                }
+                Arena arena = Arena.ofShared();
+                Span span = Span.of(arena.allocateFrom(JAVA_LONG, data), Type.LONG);
+                Request request = senderCloses ? world.startSend(span, 1, 1) : world.startReceive(span, 0, 1);
+                world.barrier();
+                LockSupport.parkNanos(random(round).nextInt(3_000_000));
+                closeBetweenCopies(arena);
                 failsCleanlyOr(request::await);
             } else {
                 world.barrier();
@@ -330,6 +329,17 @@ class MessageErrorsTest extends MessageChecks {
                                 : () -> world.send(Span.of(data), 1, 1));
             }
             assertUsable(world);
+        }
+    }
+
+    /// The JDK refuses to close an arena while a native call, here one copy, uses it.
+    private static void closeBetweenCopies(Arena arena) {
+        while (arena.scope().isAlive()) {
+            try {
+                arena.close();
+            } catch (IllegalStateException inUse) {
+                assertThat(inUse).hasMessageContaining("acquired");
+            }
         }
     }
 
