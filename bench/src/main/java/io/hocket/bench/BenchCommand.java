@@ -188,6 +188,7 @@ public final class BenchCommand implements Callable<Integer> {
         if (sizesToSweep != null) report("hocket: --seed " + seed + " repeats these sizes");
         List<String> launch = new ArrayList<>();
         if (fresh || tcp) launch.add("--fresh");
+        if (brief) launch.add("-XX:TieredStopAtLevel=1"); // It would end before the optimising compiler paid off.
         if (tcp) launch.addAll(List.of("-Dhocket.transport=udp", "-Dhocket.net.interface=lo"));
         for (var job : trials.entrySet()) {
             comparison.compare(series, job.getKey(), job.getValue(), launch, tcp ? List.of("--tcp") : List.of());

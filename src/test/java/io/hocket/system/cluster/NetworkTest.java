@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.hocket.system.JobResult;
 import io.hocket.system.Jobs;
+import io.hocket.system.Overlaps;
 import io.hocket.system.RunningJob;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -12,6 +13,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /// Messages, collectives and connections between hosts that are network namespaces.
+@Overlaps
 class NetworkTest {
     private static final String[] LIGHT = {"--fresh", "-Xmx256m", "-XX:TieredStopAtLevel=1"};
 

@@ -11,6 +11,7 @@ import io.hocket.Type;
 import io.hocket.Window;
 import io.hocket.system.JobResult;
 import io.hocket.system.Jobs;
+import io.hocket.system.Overlaps;
 import io.hocket.system.RunningJob;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -21,6 +22,7 @@ import org.junit.jupiter.api.Test;
 
 /// Jobs in which every rank waits, and messages that nobody receives. The jobs of a test run side by side, since they
 /// mostly sleep.
+@Overlaps
 class DeadlockTest {
     private static final String VERDICT = "deadlock: every rank waits, and no message is on its way";
 
