@@ -27,7 +27,7 @@ public final class SpawnRank {
             print("spawn_early", times.subList(0, BATCHES_PER_FIGURE));
             print("spawn", times);
             try (Subworld subworld = world.reserve(0, 2)) {
-                print("spawn_subworld", measure(spawns / 2, () -> subworld.spawn(launch)));
+                print("spawn_subworld", measure(Math.ceilDiv(spawns, 2), () -> subworld.spawn(launch)));
             }
             try (Subworld subworld = world.reserve(0, 2, Subworld.Classes.KEPT)) {
                 print("spawn_subworld_kept", measure(KEPT_FACTOR * spawns, () -> subworld.spawn(launch)));
